@@ -1,0 +1,91 @@
+"""What grading finds. Every output is rendered from one `Report`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Verdict = Literal["correct", "partial", "wrong", "unreadable", "missing", "review", "error"]
+
+
+@dataclass(frozen=True)
+class RubricItem:
+    """One line of a text part's rubric, with the student's sentences that seem to meet it."""
+
+    criterion: str
+    points: float
+    sentences: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A picture drawn by the grader, as SVG. It holds no text of the student's."""
+
+    caption: str
+    svg: str
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a check makes of one answer."""
+
+    verdict: Verdict
+    message: str
+    """Feedback for the student, as plain text. It never gives away a key."""
+    partial_share: float = 0.0
+    """The share of the points that a `partial` verdict earns."""
+    read_as: str = ""
+    """The answer as it was understood: LaTeX for mathematics, else plain text."""
+    ignored: tuple[str, ...] = ()
+    """Prose, labels and remarks that were set aside."""
+    instructor_note: str = ""
+    """For instructors only: it may hold the key, a rubric, a seed or a traceback."""
+    mistake: str | None = None
+    """The name of the known mistake that the answer makes."""
+    rubric: tuple[RubricItem, ...] = ()
+    """For instructors only. The items with sentences add up to a suggestion, which never counts."""
+    measurements: Mapping[str, float | str | None] = field(default_factory=dict)
+    figures: tuple[Figure, ...] = ()
+
+    @property
+    def share(self) -> float:
+        return {"correct": 1.0, "partial": self.partial_share}.get(self.verdict, 0.0)
+
+
+@dataclass(frozen=True)
+class PartReport:
+    id: str
+    title: str
+    """The title of the part's problem."""
+    kind: str
+    max_points: float
+    bonus: bool
+    answer: str
+    """The student's text, as submitted."""
+    result: Result
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.result.verdict
+
+    @property
+    def points(self) -> float:
+        return round(self.max_points * self.result.share, 4)
+
+
+@dataclass(frozen=True)
+class Report:
+    assignment: str
+    title: str
+    submission: str
+    parts: tuple[PartReport, ...]
+    warnings: tuple[str, ...] = ()
+    """Faults of the submission as a whole, such as a file that could not be opened."""
+
+    @property
+    def score(self) -> float:
+        return round(sum(part.points for part in self.parts), 4)
+
+    @property
+    def max_score(self) -> float:
+        """The points on offer, without the bonus."""
+        return round(sum(part.max_points for part in self.parts if not part.bonus), 4)
