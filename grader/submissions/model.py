@@ -1,0 +1,65 @@
+"""What is looked for in a submission, and what is found."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+class UnreadableFile(Exception):
+    """A student's file cannot be read. The message gives the cause and the fix, without the file's name."""
+
+
+@dataclass(frozen=True)
+class Outline:
+    """As much of an assignment as it takes to find its answers."""
+
+    parts: tuple[str, ...] = ()
+    """The ids of the written parts."""
+    essays: frozenset[str] = frozenset()
+    """Those of them that a person reads."""
+    problems: Mapping[str, str] = field(default_factory=dict)
+    """Each problem's title, by its id."""
+    functions: Mapping[str, str] = field(default_factory=dict)
+    """The file asked for, by the name of the function that it defines."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A notebook's cell, or the whole of a Markdown file."""
+
+    kind: Literal["text", "code"]
+    source: str
+    number: int | None = None
+    """Its position in the notebook, from 1."""
+    failed: bool = False
+    """Whether its stored output is an exception."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    place: str
+    """Where it stands, such as `answers.md, line 12`."""
+    ignored: tuple[str, ...] = ()
+    """What stands with it and is not part of it."""
+    fault: str = ""
+    """Why it cannot be graded, if it cannot."""
+    tentative: bool = False
+    """It may be an example or a draft, so it counts only where there is no other."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What one file holds: any number of answers to each part."""
+
+    answers: tuple[tuple[str, Answer], ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Submission:
+    answers: Mapping[str, Answer]
+    """By part id."""
+    programs: Mapping[str, Answer]
+    """Python source, by the name of the function that it defines."""
+    warnings: tuple[str, ...]
