@@ -1,0 +1,145 @@
+"""Everything that the judge finds out about one program: its cases first, then its speed."""
+
+import contextlib
+import platform
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import torch
+
+from grader.kernels import correctness
+from grader.kernels.program import Barred, Program, Raised, Runner, running
+from grader.kernels.roofline import Timing
+from grader.kernels.task import KernelTask
+from grader.kernels.timing import Bench
+from grader.sandbox.process import Stopped
+
+ROUNDS = 12
+TIMED_CASE = "timed sizes"
+
+_MOST_NOISE = 0.10
+# A ceiling that rises this much once the program is gone was held down while it was there.
+_MOST_RECOVERY = 1.25
+_SHARED_ON_CPU = 1 << 30
+# Of the free memory. The program needs as much again for its outputs.
+_SHARED_ON_GPU = 0.38
+_WANTS_A_GPU = re.compile(
+    r"is_cuda|CUDA_HOME|No module named '(triton|cupy)'|not compiled with CUDA|No CUDA GPUs|NVIDIA driver"
+    r"|active drivers|(?i:assert.*cuda|(must be|expected|requires?|needs?)\b.*\b(cuda|gpu))"
+)
+
+
+@dataclass(frozen=True)
+class Findings:
+    faults: Mapping[str, str | None] = field(default_factory=dict)
+    """By case. None is a pass."""
+    failure: str = ""
+    """Why the program as a whole earns nothing."""
+    undecided: str = ""
+    """Why this machine cannot tell whether it is right."""
+    timings: Sequence[Timing] = ()
+    doubt: str = ""
+    """Why a right program has no timing, or none to trust."""
+    output: str = ""
+
+
+def device_name(device: str) -> str:
+    if device == "cuda":
+        return torch.cuda.get_device_name()
+    listing = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", listing.read_text()) if listing.exists() else None
+    return f"{model[1] if model else platform.machine()}, one thread"
+
+
+def examine(program: Program, task: KernelTask, device: str, seed: int, rounds: int = ROUNDS) -> Findings:
+    """With no rounds, the program is not timed."""
+    calls = correctness.build_calls(task, seed)
+    shared = correctness.bytes_needed(calls)
+    if rounds and device == "cuda":
+        torch.cuda.empty_cache()
+        shared = int(torch.cuda.mem_get_info()[0] * _SHARED_ON_GPU)
+    elif rounds:
+        shared = max(shared, _SHARED_ON_CPU)
+    with _one_thread(), running(program, device, shared) as runner:
+        try:
+            findings = _examined(runner, task, calls, seed, rounds)
+        except Barred as error:
+            findings = Findings(failure=f"It calls `{error}`, which is barred: the task is to write it.")
+        except TimeoutError:
+            findings = Findings(failure=f"It ran past the time limit of {program.seconds:g} seconds.")
+        except (Raised, Stopped) as error:
+            findings = Findings(failure=f"It could not be loaded. {error}")
+    if device == "cpu":
+        for fault in filter(None, [findings.failure, *findings.faults.values()]):
+            if _WANTS_A_GPU.search(fault):
+                findings = Findings(undecided=f"It needs a GPU or a package that this machine lacks. {fault}")
+                break
+    return replace(findings, output=runner.output)
+
+
+def _examined(runner: Runner, task: KernelTask, calls: correctness.Calls, seed: int, rounds: int) -> Findings:
+    runner.start()
+    faults = correctness.check_cases(runner, task, calls)
+    if any(faults.values()):
+        return Findings(faults)
+    if runner.interpreted:
+        return _compiled_for_a_gpu(runner, calls, faults)
+    if not rounds:
+        return Findings(faults, doubt="It was not timed.")
+    if sys.platform != "linux":
+        return Findings(faults, doubt="Kernels are timed on Linux only.")
+    try:
+        timings, doubt = _timed(runner, task, seed, rounds)
+        if doubt:
+            runner.start()
+            timings, doubt = _timed(runner, task, seed + 1, rounds)
+    except (Raised, Stopped) as error:
+        return Findings({**faults, TIMED_CASE: str(error)})
+    except TimeoutError:
+        return Findings(faults, doubt="The time limit ran out while it was being timed.")
+    except PermissionError:
+        return Findings(faults, doubt="This machine does not let the judge read its own child's memory.")
+    return Findings(faults, timings=timings, doubt=doubt)
+
+
+def _compiled_for_a_gpu(runner: Runner, calls: correctness.Calls, faults: Mapping[str, str | None]) -> Findings:
+    by_dtype = {arguments[0].dtype: arguments for case in calls.values() for arguments in case}
+    try:
+        runner.start(triton="compile")
+        for arguments in by_dtype.values():
+            correctness.call(runner, arguments)
+    except (Raised, Stopped) as error:
+        return Findings(undecided=f"It is right in Triton's interpreter, but did not compile for sm_90. {error}")
+    return Findings(faults, doubt="It ran in Triton's interpreter and compiles for sm_90; timing it takes a GPU.")
+
+
+def _timed(runner: Runner, task: KernelTask, seed: int, rounds: int) -> tuple[list[Timing], str]:
+    dtype = torch.float32
+    if runner.device == "cuda":
+        dtype = torch.bfloat16 if correctness.has_bfloat16() else torch.float16
+    timings = []
+    for workload in task.workloads(runner.device, dtype):
+        bench = Bench(runner, task, workload, seed)
+        timings.append(bench.time(rounds))
+    runner.stop()
+    last = timings[-1]
+    alone = max(bench.ceiling(last.memory_bound) for _ in range(3))
+    if alone > _MOST_RECOVERY * (last.bandwidth if last.memory_bound else last.peak):
+        return timings, "Twice the device was much slower while the program was there than after it."
+    if (noise := max(timing.noise for timing in timings)) > _MOST_NOISE:
+        return timings, f"Twice the timing was too noisy to trust: its best rounds lie {noise:.0%} apart."
+    return timings, ""
+
+
+@contextlib.contextmanager
+def _one_thread() -> Iterator[None]:
+    """One thread against one thread's ceilings is the same contest on any number of cores, busy or idle."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)

@@ -1,0 +1,109 @@
+"""A student's program, as the judge sees it: a process to start, ask and stop."""
+
+import contextlib
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from grader.kernels.memory import Region, owned_region
+from grader.limits import Limits
+from grader.sandbox.process import Child, Message, Stopped
+
+# With glibc's defaults each large output is mapped afresh, and its page faults hide all else.
+_MALLOC = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 40)}
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "TORCHINDUCTOR_COMPILE_THREADS": "1"}
+_LONGEST_ERROR = 2000
+
+
+class Raised(Exception):
+    """The program raised an exception or returned the wrong kind of thing. It can be asked again."""
+
+
+class Barred(Exception):
+    """The program called the op that the message names."""
+
+
+@dataclass(frozen=True)
+class Program:
+    source: str
+    function: str
+    barred: Sequence[str] = ()
+    seconds: float = 300
+    memory_bytes: int = 8_000_000_000
+    limits: Limits = field(default_factory=Limits)
+
+
+class Runner:
+    """Runs one program on one device, within one time limit however often its process is started."""
+
+    def __init__(self, program: Program, device: str, scratch: Path, region: Region, shared: Message) -> None:
+        self.device = device
+        self.region = region
+        self.interpreted = False
+        """Whether Triton's interpreter has run a kernel."""
+        self.output = ""
+        self._program = program
+        self._scratch = scratch
+        self._shared = shared
+        self._deadline = time.monotonic() + program.seconds
+        self._child: Child | None = None
+
+    @property
+    def child(self) -> Child:
+        assert self._child
+        return self._child
+
+    def start(self, triton: Literal["interpret", "compile"] = "interpret") -> None:
+        self.stop()
+        program, file = self._program, f"{self._program.function}.py"
+        (self._scratch / file).write_text(program.source, encoding="utf-8")
+        environment = _MALLOC | _ONE_THREAD
+        if self.device == "cpu":
+            environment |= {"CUDA_VISIBLE_DEVICES": "", "TRITON_INTERPRET": str(int(triton == "interpret"))}
+        self._child = Child(
+            "grader.kernels.worker",
+            self._scratch,
+            seconds=self._deadline - time.monotonic(),
+            limits=program.limits,
+            environment=environment,
+            descriptors=[self._shared["descriptor"]] if "descriptor" in self._shared else [],
+        )
+        mode = triton if self.device == "cpu" else "launch"
+        try:
+            self.ask("start", memory=program.memory_bytes, region=self._shared, device=self.device, triton=mode)
+        except (Raised, Stopped) as error:
+            # None of the student's code has run yet.
+            raise RuntimeError(f"The worker did not start: {error}\n{self.child.output}") from error
+        self.ask("load", file=file, function=program.function, barred=program.barred)
+
+    def ask(self, request: str, **details: object) -> Message:
+        reply = self.child.ask({"do": request, **details})
+        self.interpreted = self.interpreted or reply.get("interpreted") is True
+        match reply:
+            case {"barred": [str(name)]}:
+                raise Barred(name[:100])
+            case {"error": error}:
+                raise Raised(str(error)[:_LONGEST_ERROR].replace(f"{self._scratch}/", ""))
+        return reply
+
+    def stop(self) -> None:
+        if self._child:
+            self._child.close()
+            self.output = (self.output + self._child.output)[: self._program.limits.output_bytes]
+            self._child = None
+
+
+@contextlib.contextmanager
+def running(program: Program, device: str, shared_bytes: int) -> Iterator[Runner]:
+    with (
+        tempfile.TemporaryDirectory(prefix="mlgrader-", ignore_cleanup_errors=True) as scratch,
+        owned_region(shared_bytes, device) as (region, shared),
+    ):
+        runner = Runner(program, device, Path(scratch).resolve(), region, shared)
+        try:
+            yield runner
+        finally:
+            runner.stop()

@@ -1,0 +1,171 @@
+"""Times a student's program on the judge's clock, in turns with the device's ceilings.
+
+In a round the program is paused while new inputs are written. The clock runs from waking it until it is paused
+again, or on a GPU until the judge holds a secret sample of its outputs. The sample is then checked.
+"""
+
+import contextlib
+import math
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import torch
+
+from grader.kernels.ceilings import WINDOW, Copy, MatrixProduct, settle
+from grader.kernels.memory import Planner, opened_region
+from grader.kernels.program import Raised, Runner
+from grader.kernels.roofline import Round, Timing
+from grader.kernels.task import Arguments, KernelTask, Workload
+from grader.kernels.tolerance import fault_in
+from grader.sandbox.process import Message, Stopped
+
+_CALLS_CHECKED = 8
+_QUIET = 0.02
+_ARENA_SLACK = 2 << 30
+
+Reader = Callable[[int, int | None, torch.Tensor], torch.Tensor]
+"""From a call's number, the place that the program names and some entries, to those entries of its output."""
+
+
+@dataclass(frozen=True)
+class _Sample:
+    call: int
+    entries: torch.Tensor
+    arguments: Arguments
+    """A private copy, made before the program could change them."""
+
+
+class Bench:
+    """One workload, laid out in the shared memory."""
+
+    def __init__(self, runner: Runner, task: KernelTask, workload: Workload, seed: int) -> None:
+        self._runner, self._task, self._workload = runner, task, workload
+        self._random = random.Random(seed)
+        self._master = workload.build(torch.Generator(runner.device).manual_seed(seed))
+        self._like: torch.Tensor = self._master[0]
+        self._product = MatrixProduct(runner.device, self._like.dtype)
+
+        copy = Copy([self._like])
+        least = max(workload.flops / self._product.peak(), workload.bytes / max(copy.bandwidth() for _ in "123"))
+        wanted = max(2, math.ceil(WINDOW / least))
+        planner = Planner()
+        self._layouts: list[list[object]] = []
+        while len(self._layouts) < wanted:
+            layouts = planner.place_all(self._master)
+            if planner.size > runner.region.size:
+                break
+            self._layouts.append(layouts)
+        if not self._layouts:
+            raise MemoryError(f"The device has no room for the workload {workload.name}.")
+        self._calls = [runner.region.arguments(layouts) for layouts in self._layouts]
+        self._copy = Copy([arguments[0] for arguments in self._calls])
+
+    def time(self, rounds: int) -> Timing:
+        """Take `rounds` rounds, and up to twice as many more while they disagree."""
+        workload = self._workload
+        self._refill()
+        arena = len(self._calls) * self._like.nbytes + _ARENA_SLACK
+        reply = self._runner.ask("prepare", calls=self._layouts, arena=arena)
+        self._runner.child.pause()
+        with self._reader(reply) as read:
+            self._round(read)  # It touches the outputs' pages for the first time.
+            taken = [self._round(read) for _ in range(rounds)]
+            timing = Timing(workload.name, workload.flops, workload.bytes, taken)
+            while timing.noise > _QUIET and len(taken) < 3 * rounds:
+                taken.append(self._round(read))
+        self._runner.child.resume()
+        return timing
+
+    def ceiling(self, memory_bound: bool) -> float:
+        return self._copy.bandwidth() if memory_bound else self._product.peak()
+
+    def _round(self, read: Reader) -> Round:
+        child, on_gpu = self._runner.child, self._runner.device == "cuda"
+        self._refill()
+        samples = self._samples()
+        settle(self._runner.device)
+        spent, start = child.cpu_seconds(), time.perf_counter()
+        child.resume()
+        places = self._runner.ask("run").get("places")
+        if on_gpu:
+            # Pausing a process does not stop the work that it has queued on a GPU.
+            outputs = self._outputs(read, places, samples)
+            settle("cuda")
+            seconds = time.perf_counter() - start
+            child.pause()
+        else:
+            child.pause()
+            # The ceilings are one thread's, so more threads are charged for.
+            seconds = max(time.perf_counter() - start, child.cpu_seconds() - spent)
+            outputs = self._outputs(read, places, samples)
+        bandwidth = self._copy.bandwidth()
+        peak = self._product.peak()
+        for sample, output in zip(samples, outputs, strict=True):
+            if fault := fault_in(output, self._task, sample.arguments):
+                raise Raised(f"in a sample of the output for {self._workload.name}, {fault}")
+        return Round(seconds / len(self._calls), peak, bandwidth)
+
+    def _refill(self) -> None:
+        """Rotating the elements by a secret amount gives new inputs at the cost of a copy."""
+        for arguments in self._calls:
+            for target, master in zip(arguments, self._master, strict=True):
+                if isinstance(master, torch.Tensor):
+                    cut = self._random.randrange(master.numel())
+                    flat, source = target.view(-1), master.view(-1)
+                    flat[:cut].copy_(source[len(source) - cut :])
+                    flat[cut:].copy_(source[: len(source) - cut])
+        settle(self._runner.device)
+
+    def _samples(self) -> list[_Sample]:
+        # The last call comes first: work that was left running is least likely to have reached it.
+        last = len(self._calls) - 1
+        samples = []
+        for call in [last, *self._random.sample(range(last), min(last, _CALLS_CHECKED - 1))]:
+            chosen = self._random.sample(range(len(self._like)), self._task.pieces_checked)
+            entries = torch.tensor(chosen, device=self._like.device)
+            piece = self._task.piece(self._calls[call], entries)
+            private = tuple(value.clone() if isinstance(value, torch.Tensor) else value for value in piece)
+            samples.append(_Sample(call, entries, private))
+        return samples
+
+    def _outputs(self, read: Reader, places: object, samples: Sequence[_Sample]) -> list[torch.Tensor]:
+        try:
+            if not isinstance(places, list):
+                raise TypeError
+            return [read(sample.call, places[sample.call], sample.entries) for sample in samples]
+        except (LookupError, TypeError, ValueError, OverflowError, OSError) as error:
+            raise Stopped("The program's outputs were not where it said.") from error
+
+    @contextlib.contextmanager
+    def _reader(self, prepared: Message) -> Iterator[Reader]:
+        with contextlib.ExitStack() as stack:
+            if self._runner.device == "cuda":
+                try:
+                    arena = stack.enter_context(opened_region(prepared["arena"]))
+                except (LookupError, TypeError, ValueError, OSError) as error:
+                    raise Stopped("The program's outputs were not where it said.") from error
+                layout = Planner().place(self._like)
+                seen: dict[tuple[int, int | None], torch.Tensor] = {}
+
+                def read(call: int, place: int | None, entries: torch.Tensor) -> torch.Tensor:
+                    if place is None:
+                        return torch.index_select(self._calls[call][0], 0, entries)
+                    if (call, place) not in seen:
+                        seen[call, place] = arena.tensor({**layout, "offset": place})
+                    return seen[call, place].index_select(0, entries)
+
+            else:
+                memory = stack.enter_context(open(f"/proc/{self._runner.child.pid}/mem", "rb", buffering=0))
+
+                def read(call: int, place: int | None, entries: torch.Tensor) -> torch.Tensor:
+                    if place is None:
+                        raise TypeError
+                    output = torch.full((len(entries), *self._like.shape[1:]), torch.nan, dtype=self._like.dtype)
+                    for row, entry in zip(output, entries.tolist(), strict=True):
+                        memory.seek(place + entry * row.nbytes)
+                        memory.readinto(row.view(torch.uint8).numpy().data)
+                    return output
+
+            yield read
