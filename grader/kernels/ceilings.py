@@ -3,12 +3,16 @@
 import ctypes
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import torch
 
 WINDOW = 0.02
 """Seconds. A message between processes takes up to 0.3 ms, which must be small beside what is timed."""
+
+# Larger than any cache. From about this size libc also copies with streaming stores, which on an EPYC is 1.8
+# times as fast; a tuned kernel would beat a ceiling measured without them.
+_COPIED = 320 << 20
 
 
 def settle(device: str) -> None:
@@ -32,11 +36,11 @@ class MatrixProduct:
         self._left, self._right, self._out = torch.randn(3, side, side, device=device, dtype=dtype)
         self._flops = 2 * side**3
         self._repeats = 1
-        self._repeats = math.ceil(WINDOW * max(self.peak() for _ in range(3)) / self._flops)
+        self._repeats = math.ceil(WINDOW / min(seconds_for(self._multiply, device) for _ in range(2)))
 
-    def peak(self) -> float:
-        """FLOPs a second."""
-        return self._repeats * self._flops / seconds_for(self._multiply, self._device)
+    def pace(self) -> float:
+        """Seconds for a FLOP."""
+        return seconds_for(self._multiply, self._device) / (self._repeats * self._flops)
 
     def _multiply(self) -> None:
         for _ in range(self._repeats):
@@ -44,25 +48,26 @@ class MatrixProduct:
 
 
 class Copy:
-    """Copies of a kernel's own inputs."""
+    """A copy of the bytes from which a kernel's inputs are cut."""
 
-    def __init__(self, sources: Sequence[torch.Tensor]) -> None:
-        self._device = sources[0].device.type
-        self._sources = sources
-        # A few targets are already far larger than a GPU's cache. A CPU's may hold more.
-        self._targets = [torch.zeros_like(source) for source in sources[: 4 if self._device == "cuda" else None]]
-
-    def bandwidth(self) -> float:
-        """Bytes read and written a second."""
-        # On a CPU either may be the faster: libc's writes past the cache only from some size on.
+    def __init__(self, shared: torch.Tensor) -> None:
+        self._device = shared.device.type
+        self._source = shared[:_COPIED].fill_(1)
+        self._target = torch.zeros_like(self._source)
+        self._repeats = 1
         ways = [self._by_torch] if self._device == "cuda" else [self._by_torch, self._by_libc]
-        seconds = min(seconds_for(way, self._device) for way in ways)
-        return 2 * sum(source.nbytes for source in self._sources) / seconds
+        seconds = {way: min(seconds_for(way, self._device) for _ in range(2)) for way in ways}
+        self._way = min(seconds, key=seconds.__getitem__)
+        self._repeats = max(1, round(WINDOW / seconds[self._way]))
+
+    def pace(self) -> float:
+        """Seconds for a byte read or written."""
+        return seconds_for(self._way, self._device) / (2 * self._repeats * self._source.nbytes)
 
     def _by_torch(self) -> None:
-        for index, source in enumerate(self._sources):
-            self._targets[index % len(self._targets)].copy_(source)
+        for _ in range(self._repeats):
+            self._target.copy_(self._source)
 
     def _by_libc(self) -> None:
-        for source, target in zip(self._sources, self._targets, strict=True):
-            ctypes.memmove(target.data_ptr(), source.data_ptr(), source.nbytes)
+        for _ in range(self._repeats):
+            ctypes.memmove(self._target.data_ptr(), self._source.data_ptr(), self._source.nbytes)

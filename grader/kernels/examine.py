@@ -11,13 +11,14 @@ from pathlib import Path
 import torch
 
 from grader.kernels import correctness
+from grader.kernels.ceilings import Copy, MatrixProduct
 from grader.kernels.program import Barred, Program, Raised, Runner, running
 from grader.kernels.roofline import Timing
 from grader.kernels.task import KernelTask
 from grader.kernels.timing import Bench
 from grader.sandbox.process import Stopped
 
-ROUNDS = 12
+ROUNDS = 10
 TIMED_CASE = "timed sizes"
 
 _MOST_NOISE = 0.10
@@ -120,14 +121,13 @@ def _timed(runner: Runner, task: KernelTask, seed: int, rounds: int) -> tuple[li
     dtype = torch.float32
     if runner.device == "cuda":
         dtype = torch.bfloat16 if correctness.has_bfloat16() else torch.float16
-    timings = []
-    for workload in task.workloads(runner.device, dtype):
-        bench = Bench(runner, task, workload, seed)
-        timings.append(bench.time(rounds))
+    copy, product = Copy(runner.region.whole()), MatrixProduct(runner.device, dtype)
+    workloads = task.workloads(runner.device, dtype)
+    timings = [Bench(runner, task, workload, seed, copy, product).time(rounds) for workload in workloads]
     runner.stop()
-    last = timings[-1]
-    alone = max(bench.ceiling(last.memory_bound) for _ in range(3))
-    if alone > _MOST_RECOVERY * (last.bandwidth if last.memory_bound else last.peak):
+    bandwidth, peak = (1 / min(ceiling.pace() for _ in range(2)) for ceiling in (copy, product))
+    recovery = max(bandwidth / each.bandwidth if each.memory_bound else peak / each.peak for each in timings)
+    if recovery > _MOST_RECOVERY:
         return timings, "Twice the device was much slower while the program was there than after it."
     if (noise := max(timing.noise for timing in timings)) > _MOST_NOISE:
         return timings, f"Twice the timing was too noisy to trust: its best rounds lie {noise:.0%} apart."

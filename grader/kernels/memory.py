@@ -74,6 +74,9 @@ class Region:
         empty = torch.empty(0, dtype=dtype, device=raw.device)
         return empty.set_(raw.untyped_storage(), 0, layout["shape"], layout["strides"])
 
+    def whole(self) -> torch.Tensor:
+        return self.tensor(Planner().place(torch.empty(self.size, dtype=torch.uint8, device="meta")))
+
     def arguments(self, layouts: list[Any]) -> Arguments:
         return tuple(self.tensor(value) if isinstance(value, dict) else value for value in layouts)
 

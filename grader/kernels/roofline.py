@@ -4,16 +4,12 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-# Other load only ever slows a round, so the best rounds are the true ones. One alone may be a fluke.
-_BEST = 3
+FEWEST_ROUNDS = 4
 
 
-@dataclass(frozen=True)
-class Round:
-    seconds: float
-    """For one call."""
-    peak: float
-    bandwidth: float
+def best(seconds: Sequence[float]) -> list[float]:
+    """Other load only ever slows a round, so the fastest are the true ones. The very fastest may be a fluke."""
+    return sorted(seconds)[1:FEWEST_ROUNDS]
 
 
 @dataclass(frozen=True)
@@ -21,19 +17,24 @@ class Timing:
     workload: str
     flops: float
     bytes: float
-    rounds: Sequence[Round]
+    kernel: Sequence[float]
+    """Each round's seconds for a call."""
+    per_flop: Sequence[float]
+    """The matrix product's seconds for a FLOP."""
+    per_byte: Sequence[float]
+    """The copy's seconds for a byte read or written."""
 
     @property
     def seconds(self) -> float:
-        return statistics.mean(sorted(round.seconds for round in self.rounds)[:_BEST])
+        return statistics.mean(best(self.kernel))
 
     @property
     def peak(self) -> float:
-        return statistics.mean(sorted(round.peak for round in self.rounds)[-_BEST:])
+        return 1 / statistics.mean(best(self.per_flop))
 
     @property
     def bandwidth(self) -> float:
-        return statistics.mean(sorted(round.bandwidth for round in self.rounds)[-_BEST:])
+        return 1 / statistics.mean(best(self.per_byte))
 
     @property
     def intensity(self) -> float:
@@ -50,9 +51,8 @@ class Timing:
     @property
     def noise(self) -> float:
         """How far the best rounds lie apart, for the kernel or for the ceiling that bounds it."""
-        kernel = sorted(round.seconds for round in self.rounds)
-        ceiling = sorted(1 / (round.bandwidth if self.memory_bound else round.peak) for round in self.rounds)
-        return max(times[_BEST - 1] / times[0] for times in (kernel, ceiling)) - 1
+        ceiling = self.per_byte if self.memory_bound else self.per_flop
+        return max(times[-1] / times[0] for times in (best(self.kernel), best(ceiling))) - 1
 
 
 def efficiency(timings: Sequence[Timing]) -> float:

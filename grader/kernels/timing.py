@@ -16,13 +16,13 @@ import torch
 from grader.kernels.ceilings import WINDOW, Copy, MatrixProduct, settle
 from grader.kernels.memory import Planner, opened_region
 from grader.kernels.program import Raised, Runner
-from grader.kernels.roofline import Round, Timing
+from grader.kernels.roofline import FEWEST_ROUNDS, Timing
 from grader.kernels.task import Arguments, KernelTask, Workload
 from grader.kernels.tolerance import fault_in
 from grader.sandbox.process import Message, Stopped
 
 _CALLS_CHECKED = 8
-_QUIET = 0.02
+_QUIET = 0.015
 _ARENA_SLACK = 2 << 30
 
 Reader = Callable[[int, int | None, torch.Tensor], torch.Tensor]
@@ -40,16 +40,15 @@ class _Sample:
 class Bench:
     """One workload, laid out in the shared memory."""
 
-    def __init__(self, runner: Runner, task: KernelTask, workload: Workload, seed: int) -> None:
+    def __init__(self, runner: Runner, task: KernelTask, workload: Workload, seed: int, copy: Copy, product: MatrixProduct) -> None:
         self._runner, self._task, self._workload = runner, task, workload
         self._random = random.Random(seed)
         self._master = workload.build(torch.Generator(runner.device).manual_seed(seed))
         self._like: torch.Tensor = self._master[0]
-        self._product = MatrixProduct(runner.device, self._like.dtype)
-
-        copy = Copy([self._like])
-        least = max(workload.flops / self._product.peak(), workload.bytes / max(copy.bandwidth() for _ in "123"))
-        wanted = max(2, math.ceil(WINDOW / least))
+        self._copy, self._product = copy, product
+        computing, moving = workload.flops * product.pace(), workload.bytes * copy.pace()
+        self._memory_bound = moving > computing
+        wanted = max(2, math.ceil(WINDOW / max(computing, moving)))
         planner = Planner()
         self._layouts: list[list[object]] = []
         while len(self._layouts) < wanted:
@@ -60,28 +59,30 @@ class Bench:
         if not self._layouts:
             raise MemoryError(f"The device has no room for the workload {workload.name}.")
         self._calls = [runner.region.arguments(layouts) for layouts in self._layouts]
-        self._copy = Copy([arguments[0] for arguments in self._calls])
 
     def time(self, rounds: int) -> Timing:
-        """Take `rounds` rounds, and up to twice as many more while they disagree."""
-        workload = self._workload
+        """Take `rounds` rounds, and up to as many again while they disagree."""
+        kernel: list[float] = []
+        per_flop: list[float] = []
+        per_byte: list[float] = []
+        timing = Timing(self._workload.name, self._workload.flops, self._workload.bytes, kernel, per_flop, per_byte)
         self._refill()
         arena = len(self._calls) * self._like.nbytes + _ARENA_SLACK
         reply = self._runner.ask("prepare", calls=self._layouts, arena=arena)
         self._runner.child.pause()
         with self._reader(reply) as read:
             self._round(read)  # It touches the outputs' pages for the first time.
-            taken = [self._round(read) for _ in range(rounds)]
-            timing = Timing(workload.name, workload.flops, workload.bytes, taken)
-            while timing.noise > _QUIET and len(taken) < 3 * rounds:
-                taken.append(self._round(read))
+            while len(kernel) < rounds or (len(kernel) < 2 * rounds and timing.noise > _QUIET):
+                kernel.append(self._round(read))
+                # The ceiling that does not bind is needed only for the plot.
+                if self._memory_bound or len(per_byte) < FEWEST_ROUNDS:
+                    per_byte.append(self._copy.pace())
+                if not self._memory_bound or len(per_flop) < FEWEST_ROUNDS:
+                    per_flop.append(self._product.pace())
         self._runner.child.resume()
         return timing
 
-    def ceiling(self, memory_bound: bool) -> float:
-        return self._copy.bandwidth() if memory_bound else self._product.peak()
-
-    def _round(self, read: Reader) -> Round:
+    def _round(self, read: Reader) -> float:
         child, on_gpu = self._runner.child, self._runner.device == "cuda"
         self._refill()
         samples = self._samples()
@@ -100,12 +101,10 @@ class Bench:
             # The ceilings are one thread's, so more threads are charged for.
             seconds = max(time.perf_counter() - start, child.cpu_seconds() - spent)
             outputs = self._outputs(read, places, samples)
-        bandwidth = self._copy.bandwidth()
-        peak = self._product.peak()
         for sample, output in zip(samples, outputs, strict=True):
             if fault := fault_in(output, self._task, sample.arguments):
                 raise Raised(f"in a sample of the output for {self._workload.name}, {fault}")
-        return Round(seconds / len(self._calls), peak, bandwidth)
+        return seconds / len(self._calls)
 
     def _refill(self) -> None:
         """Rotating the elements by a secret amount gives new inputs at the cost of a copy."""

@@ -1,0 +1,125 @@
+"""Code: the two results of a kernel, for being right and for being fast. Importing this imports torch."""
+
+import runpy
+import secrets
+import statistics
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from grader.course.code import CodeTask, Device, Scale
+from grader.kernels.examine import Findings, device_name, examine
+from grader.kernels.plot import roofline_svg
+from grader.kernels.program import Program
+from grader.kernels.roofline import FEWEST_ROUNDS, Timing, efficiency
+from grader.kernels.task import KernelTask
+from grader.limits import Limits
+from grader.report import Figure, Result
+
+# Nothing beats the roofline. This leaves room for the error in measuring it.
+_MOST_BELIEVABLE = 1.15
+
+
+class CodeJudge:
+    """Grades a class's kernels, one at a time, on one device."""
+
+    def __init__(self, wanted: str, limits: Limits) -> None:
+        self.device: Device = "cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu"
+        self.device_name = device_name(self.device)
+        self._absent = wanted == "cuda" and self.device != "cuda"
+        self._limits = limits
+        self._references: dict[Path, dict[str, Sequence[Timing]]] = {}
+
+    def check(self, code: CodeTask, plugin: Path, source: str) -> tuple[Result, Result]:
+        task = load_task(plugin)
+        program = Program(source, code.function, code.barred, code.seconds, code.memory_bytes, self._limits)
+        seed = secrets.randbits(62)
+        if self._absent or self.device not in code.speed:
+            findings = examine(program, task, self.device, seed, rounds=0)
+            findings = replace(findings, doubt="The assignment's device is not on this machine.")
+        else:
+            findings = examine(program, task, self.device, seed)
+        correct = replace(_correctness(findings), instructor_note=f"Seed {seed}, on {self.device_name}.")
+        if correct.verdict == "review":
+            speed = Result("review", "Speed can be measured only where the code runs.")
+        elif correct.verdict != "correct":
+            speed = Result("wrong", "Speed is scored only for code that passes every case.")
+        elif not findings.timings:
+            speed = Result("review", findings.doubt)
+        else:
+            kernels = {"yours": findings.timings, **self._reference_timings(program, task, plugin)}
+            figure = Figure(f"The roofline of {self.device_name}", roofline_svg(kernels))
+            speed = replace(speed_result(findings, code.speed[self.device], self.device_name), figures=(figure,))
+        measurements = {"efficiency": None, "device": self.device_name, **speed.measurements}
+        return correct, replace(speed, measurements=measurements)
+
+    def _reference_timings(self, program: Program, task: KernelTask, plugin: Path) -> dict[str, Sequence[Timing]]:
+        """For the plot alone: no score depends on them."""
+        if plugin not in self._references:
+            self._references[plugin] = {}
+            for label, folder in (("plain", "plain"), ("tuned", self.device)):
+                if (file := plugin.parent / folder / f"{program.function}.py").is_file():
+                    reference = replace(program, source=file.read_text(encoding="utf-8"))
+                    if timings := examine(reference, task, self.device, 0, FEWEST_ROUNDS).timings:
+                        self._references[plugin][label] = timings
+        return self._references[plugin]
+
+
+def load_task(plugin: Path) -> KernelTask:
+    task = runpy.run_path(str(plugin)).get("TASK")
+    if not isinstance(task, KernelTask):
+        raise TypeError(f"{plugin} must define TASK, a KernelTask.")
+    return task
+
+
+def _correctness(findings: Findings) -> Result:
+    printed = f"\n\nThe program printed:\n{findings.output}" if findings.output.strip() else ""
+    if findings.undecided:
+        return Result("review", findings.undecided)
+    if findings.failure:
+        return Result("wrong", findings.failure + printed)
+    failed = [f"• {name}: {fault}" for name, fault in findings.faults.items() if fault]
+    total = len(findings.faults)
+    if not failed:
+        return Result("correct", f"All {total} cases pass: {'; '.join(findings.faults)}.")
+    passed = total - len(failed)
+    message = "\n".join([f"{passed} of {total} cases pass. These fail:", *failed]) + printed
+    return Result("partial" if passed else "wrong", message, partial_share=passed / total)
+
+
+def speed_result(findings: Findings, scale: Scale, device: str) -> Result:
+    timings, reached = findings.timings, efficiency(findings.timings)
+    measurements: dict[str, float | str | None] = {
+        "efficiency": round(reached, 4),
+        "noise": round(max(timing.noise for timing in timings), 4),
+        "gb_per_second": round(statistics.geometric_mean(t.bytes / t.seconds for t in timings) / 1e9, 2),
+        "tflop_per_second": round(statistics.geometric_mean(t.flops / t.seconds for t in timings) / 1e12, 5),
+    }
+    lines = [
+        f"Efficiency {reached:.2f} of the roofline on {device}. Points rise from {scale.floor:g} to {scale.target:g}.",
+        *map(_described, timings),
+    ]
+    doubt = findings.doubt
+    if max(timing.efficiency for timing in timings) > _MOST_BELIEVABLE:
+        doubt = "It was measured as faster than the device can be."
+    if doubt:
+        return Result("review", "\n".join([f"{doubt} A person will decide.", *lines]), measurements=measurements)
+    share = (reached - scale.floor) / (scale.target - scale.floor)
+    if share >= 1:
+        return Result("correct", "\n".join(lines), measurements=measurements)
+    return Result("partial" if share > 0 else "wrong", "\n".join(lines), max(share, 0), measurements=measurements)
+
+
+def _described(timing: Timing) -> str:
+    roof = (
+        f"memory-bound at {timing.bandwidth / 1e9:.4g} GB/s"
+        if timing.memory_bound
+        else f"compute-bound at {timing.peak / 1e12:.3g} TFLOP/s"
+    )
+    return (
+        f"• {timing.workload}: {timing.seconds * 1e3:.3g} ms, {timing.bytes / timing.seconds / 1e9:.4g} GB/s, "
+        f"{timing.flops / timing.seconds / 1e12:.3g} TFLOP/s, {timing.intensity:.4g} FLOPs per byte, {roof}; "
+        f"efficiency {timing.efficiency:.2f}, noise {timing.noise:.1%}."
+    )
