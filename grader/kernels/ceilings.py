@@ -13,6 +13,7 @@ WINDOW = 0.02
 # Larger than any cache. From about this size libc also copies with streaming stores, which on an EPYC is 1.8
 # times as fast; a tuned kernel would beat a ceiling measured without them.
 _COPIED = 320 << 20
+_PAGE = 4096
 
 
 def settle(device: str) -> None:
@@ -53,7 +54,10 @@ class Copy:
     def __init__(self, shared: torch.Tensor) -> None:
         self._device = shared.device.type
         self._source = shared[:_COPIED].fill_(1)
-        self._target = torch.zeros_like(self._source)
+        # A store that falls just after a load within its page stalls it: libc's copy then runs at a quarter.
+        room = torch.zeros(len(self._source) + _PAGE, dtype=torch.uint8, device=shared.device)
+        start = (self._source.data_ptr() + _PAGE // 2 - room.data_ptr()) % _PAGE
+        self._target = room[start : start + len(self._source)]
         self._repeats = 1
         ways = [self._by_torch] if self._device == "cuda" else [self._by_torch, self._by_libc]
         seconds = {way: min(seconds_for(way, self._device) for _ in range(2)) for way in ways}
