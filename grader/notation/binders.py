@@ -1,0 +1,173 @@
+"""What stands under a `\\sum`: its indices, their bounds and their conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from grader.notation import operations as ops
+from grader.notation.errors import Unreadable
+from grader.notation.symbols import Dim, Range
+from grader.notation.syntax import Syntax
+from grader.notation.tree import Binder, Name, Node, Op, number
+
+if TYPE_CHECKING:
+    from grader.notation.resolve import Resolver
+
+_STEPS = (("0", "1"), ("1", "2"))
+
+
+@dataclass
+class _Index:
+    letter: str
+    first: Syntax | None = None
+    last: Syntax | None = None
+    conditions: list[Syntax] = field(default_factory=list)
+
+
+def bare_name(syntax: Syntax) -> str | None:
+    """The letter, if the syntax is a letter alone or with primes."""
+    if syntax.rule == "postfix" and syntax.text == "'" and (inner := bare_name(syntax.parts[0])):
+        return f"{inner}'"
+    return syntax.text if syntax.rule == "name" and not syntax.parts and syntax.text else None
+
+
+def size(dim: Dim) -> Node:
+    return number(dim) if isinstance(dim, int) else Name(dim, (), dim.shape)
+
+
+def bound(
+    resolver: Resolver,
+    name: str,
+    below: Sequence[Syntax],
+    above: Syntax | None,
+    body: Callable[[], Node],
+    written: Sequence[Syntax],
+) -> Node:
+    """The sum, product, maximum or minimum of `body`, which is `written` so."""
+    indices = _indices(resolver, below) if below else [_Index(_only_index(resolver, written))]
+    if above and any(index.last for index in indices):
+        raise Unreadable("This has two upper bounds.", above.start)
+
+    def nest(remaining: Sequence[_Index]) -> Node:
+        if not remaining:
+            return body()
+        index = remaining[0]
+        first, last = (
+            end and ops.scalar(resolver.value(end), "A bound") for end in (index.first, index.last or above)
+        )
+        with resolver.binding(index.letter) as variable:
+            conditions = [resolver.condition(condition) for condition in index.conditions]
+            inner = nest(remaining[1:])
+        if first is None or last is None:
+            whole = _range(resolver, index.letter, variable, needed=last is None)
+            first, last = first or number(whole.first), last or size(whole.last)
+        condition = (Op("∧", tuple(conditions)),) if conditions else ()
+        if name != "sum":
+            ops.scalar(inner, "What is multiplied or compared")
+        return Binder(name, variable, (first, last, inner, *condition), inner.shape)
+
+    return nest(indices)
+
+
+def _range(resolver: Resolver, letter: str, variable: str, *, needed: bool) -> Range:
+    if used := resolver.ranges.get(variable):
+        return used[0]
+    symbol = resolver.table.letter(letter)
+    if symbol and symbol.domain.range:
+        return symbol.domain.range
+    if not needed:
+        return Range(1, 1)
+    raise Unreadable(f"It is not clear what `{letter}` runs over. Give its bounds, as in `_{{{letter}=1}}^n`.")
+
+
+def _is_new(resolver: Resolver, syntax: Syntax) -> bool:
+    """Whether this is a letter that means nothing outside a sum."""
+    letter, symbol = bare_name(syntax), syntax.token.symbol
+    if letter is None or letter in resolver.scope:
+        return False
+    return symbol is None or symbol.dummy or bool(symbol.over) or letter.endswith("'")
+
+
+def _index_letters(resolver: Resolver, written: Sequence[Syntax]) -> list[str]:
+    subscripts = [
+        part for syntax in written for inner in syntax.walk() if inner.rule == "index" for part in inner.parts
+    ]
+    free = [part for part in subscripts if bare_name(part) not in (None, *resolver.scope)]
+    return list(dict.fromkeys(part.text for part in [part for part in free if _is_new(resolver, part)] or free))
+
+
+def _only_index(resolver: Resolver, written: Sequence[Syntax]) -> str:
+    letters = _index_letters(resolver, written)
+    if len(letters) != 1:
+        raise Unreadable("It is not clear which index this runs over. Name it, as in `\\sum_j`.")
+    return letters[0]
+
+
+def _indices(resolver: Resolver, below: Sequence[Syntax]) -> list[_Index]:
+    indices: list[_Index] = []
+    items = [part for item in below for part in (item.parts[::2] if _is_conjunction(item) else [item])]
+    while items:
+        item = items.pop(0)
+        taken = [index.letter for index in indices]
+        sides = item.parts[::2] if item.rule == "relation" else ()
+        signs = "".join(sign.text for sign in item.parts[1::2]) if sides else ""
+        subject = bare_name(sides[0]) if sides else None
+        letters = [bare_name(part) for part in (item.parts if item.rule == "term" else [item])]
+        if all(letters):
+            indices += [_Index(str(letter)) for letter in letters]
+        elif signs == "=" and subject and subject not in taken:
+            first, last = _listed_bounds(sides[1], items)
+            indices.append(_Index(subject))
+            for index in indices:
+                if index.first is None:
+                    index.first, index.last = first, last
+        elif signs == "∈" and subject and (ends := _set_bounds(sides[1])):
+            indices.append(_Index(subject, *ends))
+        elif signs == "≤≤" and (middle := bare_name(sides[1])) and middle not in taken:
+            indices.append(_Index(middle, sides[0], sides[2]))
+        else:
+            new = [bare_name(side) for side in sides if _is_new(resolver, side)]
+            if not new and not indices:
+                free = [name for side in sides if (name := bare_name(side)) and name not in resolver.scope]
+                new = [*free[:1]] or [_only_index(resolver, [item])]
+            indices += [_Index(str(letter)) for letter in dict.fromkeys(new) if letter not in taken]
+            indices[-1].conditions.append(item)
+    return indices
+
+
+def _is_conjunction(syntax: Syntax) -> bool:
+    return syntax.rule == "logic" and all(sign.text == "∧" for sign in syntax.parts[1::2])
+
+
+def _listed_bounds(first: Syntax, following: list[Syntax]) -> tuple[Syntax, Syntax | None]:
+    """For `1`, `1..n`, `1:n` and `1, 2, …, n`. What is used of `following` is taken from it."""
+    if first.rule == "span":
+        return first.parts[0], first.parts[2]
+    rules = [item.rule for item in following]
+    if rules[:1] == ["dots"] and len(rules) > 1:
+        following.pop(0)
+        return first, following.pop(0)
+    if rules[:2] == ["number", "dots"] and len(rules) > 2 and (first.text, following[0].text) in _STEPS:
+        del following[:2]
+        return first, following.pop(0)
+    symbol = following[0].token.symbol if rules[:1] == ["name"] else None
+    if symbol and symbol.domain.kind == "size":
+        return first, following.pop(0)
+    return first, None
+
+
+def _set_bounds(members: Syntax) -> tuple[Syntax | None, Syntax] | None:
+    """For `[n]` and `\\{1, …, n\\}`."""
+    if members.rule == "span":
+        return members.parts[0], members.parts[2]
+    if members.rule != "group":
+        return None
+    if members.text == "[" and len(members.parts) == 1 and members.parts[0].rule != "span":
+        return None, members.parts[0]
+    if members.text == "[" and len(members.parts) == 2:
+        return members.parts[0], members.parts[1]
+    rest = list(members.parts[1:])
+    first, last = _listed_bounds(members.parts[0], rest)
+    return (first, last) if last and not rest else None

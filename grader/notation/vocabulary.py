@@ -1,0 +1,142 @@
+"""The commands, characters and words that mean the same in every problem."""
+
+import unicodedata
+
+
+def _table(text: str) -> dict[str, str]:
+    """From lines that each give a meaning and then its spellings."""
+    rows = (line.split() for line in text.strip().splitlines())
+    return {spelling: row[0] for row in rows for spelling in row[1:]}
+
+
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+)
+LETTER_NAMES = {
+    unicodedata.lookup(
+        f"GREEK {'SMALL' if name.islower() else 'CAPITAL'} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}"
+    ): name
+    for name in _GREEK_NAMES.split()
+} | {"ℓ": "ell"}
+LETTERS = {name: letter for letter, name in LETTER_NAMES.items()} | _table(
+    """
+    ε varepsilon eps
+    φ varphi
+    θ vartheta
+    ρ varrho
+    λ lam lamda lambd lmbda
+    Σ varSigma
+    """
+)
+ACCENTS = {"hat": "\u0302", "tilde": "\u0303", "bar": "\u0304"}
+ACCENT_COMMANDS = ACCENTS | {"widehat": "\u0302", "widetilde": "\u0303", "overline": "\u0304"}
+
+MARKS = _table(
+    r"""
+    = = == := ≔ =: \coloneqq \triangleq \equiv ≡ ≜ \doteq \leftarrow \gets ← <- \approx ≈ \simeq ≃ \cong ~= \eqqcolon
+    ≤ <= =< ≤ ⩽ ≦ \le \leq \leqslant \leqq &le;
+    ≥ >= ≥ ⩾ ≧ \ge \geq \geqslant \geqq &ge;
+    < < \lt &lt;
+    > > \gt &gt;
+    ≠ != ≠ \ne \neq <>
+    ∈ ∈ ∊ \in
+    ∉ ∉ \notin
+    ∝ ∝ \propto \sim
+    ⇒ => ==> <=> -> --> ⇒ ⟹ ⇔ ⟺ → ∴ \Rightarrow \Longrightarrow \implies \iff \Leftrightarrow \Longleftrightarrow
+    ⇒ \therefore \to \rightarrow \longrightarrow
+    - - − – ‐ ‑ ﹣
+    ± ± ∓ \pm \mp +/-
+    · · ⋅ ∙ • \cdot \bullet \cdotp ・
+    × × ✕ ⨯ \times
+    * * ∗ \ast \*
+    ^ ^ ** ˆ
+    _ _ \_
+    / / ÷ ∕ ⁄ \div
+    ⊙ ⊙ ∘ ○ .* \odot \circ
+    ( ( \lparen
+    ) ) \rparen
+    [ [ 【 \lbrack
+    ] ] 】 \rbrack
+    ⦃ \{ \lbrace
+    ⦄ \} \rbrace
+    ⟨ ⟨ 〈 \langle
+    ⟩ ⟩ 〉 \rangle
+    ⌊ ⌊ \lfloor
+    ⌋ ⌋ \rfloor
+    ⌈ ⌈ \lceil
+    ⌉ ⌉ \rceil
+    | | ∣ \vert \lvert \rvert \mid
+    ‖ ‖ ∥ \| \Vert \lVert \rVert \parallel
+    , , 、
+    : : \colon
+    ; ;
+    . . 。
+    … … ⋯ ... .. \dots \ldots \cdots \dotsc \dotsb
+    ' ' ′ ’ \prime
+    ⊤ ⊤ ⊺ \top \intercal \T
+    % % \%
+    ∑ ∑ \sum
+    ∏ ∏ \prod
+    ∇ ∇ \nabla
+    ∂ ∂ \partial
+    √ √
+    ∀ ∀ \forall
+    ∞ ∞ \infty
+    ∧ ∧ && \land \wedge
+    ∨ ∨ \lor \vee
+    \frac \frac \dfrac \tfrac \cfrac \nicefrac
+    \binom \binom \dbinom \tbinom
+    """
+)
+
+FUNCTIONS = _table(
+    """
+    exp exp
+    log log ln
+    log2 log2
+    log10 log10
+    sqrt sqrt
+    rsqrt rsqrt
+    abs abs
+    sign sign sgn
+    floor floor
+    ceil ceil
+    factorial factorial
+    binom binom comb
+    max max maximum
+    min min minimum
+    clip clip clamp
+    pow pow power
+    norm norm
+    dot dot inner
+    matmul matmul
+    outer outer
+    inv inv inverse
+    transpose transpose
+    det det
+    tr tr trace Tr
+    diag diag
+    mean mean
+    softmax softmax
+    erf erf
+    asin asin arcsin
+    acos acos arccos
+    atan atan arctan
+    acot acot arccot
+    asec asec arcsec
+    acsc acsc arccsc
+    asinh asinh arcsinh arsinh
+    acosh acosh arccosh arcosh
+    atanh atanh arctanh artanh
+    acoth acoth arccoth arcoth
+    asech asech arcsech arsech
+    acsch acsch arccsch arcsch
+    """
+) | {name + ending: name + ending for name in ("sin", "cos", "tan", "cot", "sec", "csc") for ending in ("", "h")}
+OPERATOR_WORDS = {"sum": "∑", "prod": "∏", "nabla": "∇", "grad": "∇", "partial": "∂"}
+INDICATOR_WORDS = ("1", "I", "ind", "Ind", "indicator", "Indicator", "δ", "delta")
+
+RELATIONS = frozenset("=<>≤≥≠")
+OPERATORS = frozenset("+-±*·×/@⊙^_")
+CLOSERS = {"(": ")", "[": "]", "{": "}", "⦃": "⦄", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉"}
