@@ -161,7 +161,9 @@ def _typed(symbol: Symbol, text: str, table: Table) -> Symbol:
         return replace(symbol, domain=special.get(kind, Domain()))
     if kind == "function" and not details:
         return replace(symbol, role="unknown")
-    return replace(symbol, domain=_domain(kind, details, table), dummy=kind == "dummy")
+    domain = _domain(kind, details, table)
+    place = sum(other.domain.kind == domain.kind for other in table.symbols)
+    return replace(symbol, domain=domain, dummy=kind == "dummy", place=place)
 
 
 def _shape(kind: str, details: Sequence[str], table: Table) -> Shape | None:

@@ -58,6 +58,8 @@ class Symbol:
     random: bool = False
     dummy: bool = False
     """An index that sums usually bind."""
+    place: int = 0
+    """How many of its kind were declared before it."""
 
     @property
     def arguments(self) -> tuple[tuple[str, Shape], ...]:

@@ -83,3 +83,10 @@ def count_uses(node: Node, what: Symbol | str) -> int:
     if isinstance(what, str):
         return sum(is_op(inner, what) for inner in walk(node))
     return sum(isinstance(inner, Name) and inner.symbol is what for inner in walk(node))
+
+
+def depth(node: Node) -> int:
+    level, count = [node], 0
+    while level:
+        level, count = [child for parent in level for child in parent.args], count + 1
+    return count

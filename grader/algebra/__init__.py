@@ -1,0 +1,1 @@
+"""Evaluating typed trees, and deciding whether two are equal."""

@@ -1,0 +1,79 @@
+"""Small matrices of any kind of number. A matrix is a list of rows; a 1 × 1 one is just its number."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import add, mul
+from typing import Any
+
+from grader.algebra.arithmetic import Arithmetic, Scalar, Undefined
+
+Value = Any
+"""A scalar or a matrix."""
+
+
+def cells(value: Value) -> list[Scalar]:
+    return [cell for row in value for cell in row] if type(value) is list else [value]
+
+
+def shaped(flat: Sequence[Scalar], width: int) -> Value:
+    return [list(flat[start : start + width]) for start in range(0, len(flat), width)]
+
+
+def mapped(function: Callable[[Scalar], Scalar], value: Value) -> Value:
+    return [[function(cell) for cell in row] for row in value] if type(value) is list else function(value)
+
+
+def zipped(function: Callable[[Scalar, Scalar], Scalar], left: Value, right: Value) -> Value:
+    if type(left) is not list:
+        return function(left, right)
+    return [list(map(function, *rows)) for rows in zip(left, right, strict=True)]
+
+
+def total(values: Sequence[Scalar]) -> Scalar:
+    return reduce(add, values)
+
+
+def transpose(value: Value) -> Value:
+    return [list(column) for column in zip(*value, strict=True)] if type(value) is list else value
+
+
+def product(left: Value, right: Value) -> Value:
+    if type(left) is not list:
+        return [[left * cell for cell in row] for row in right] if type(right) is list else left * right
+    if type(right) is not list:
+        return [[cell * right for cell in row] for row in left]
+    columns = list(zip(*right, strict=True))
+    result = [[reduce(add, map(mul, row, column)) for column in columns] for row in left]
+    return result[0][0] if len(result) == len(columns) == 1 else result
+
+
+def identity(size: int, arithmetic: Arithmetic) -> Value:
+    return [[arithmetic.number(int(row == column)) for column in range(size)] for row in range(size)]
+
+
+def _eliminated(matrix: Value, arithmetic: Arithmetic) -> tuple[Scalar, Value | None]:
+    """The determinant and the inverse, by Gauss and Jordan."""
+    size, zero = len(matrix), arithmetic.number(0)
+    rows = [[*row, *unit] for row, unit in zip(matrix, identity(size, arithmetic), strict=True)]
+    determinant = arithmetic.number(1)
+    for column in range(size):
+        pivot = next((at for at in range(column, size) if not arithmetic.same(rows[at][column], zero)), None)
+        if pivot is None:
+            return zero, None
+        rows[column], rows[pivot] = rows[pivot], rows[column]
+        leading = rows[column][column]
+        determinant = determinant * leading * (1 if pivot == column else -1)
+        unit = [arithmetic.divide(cell, leading) for cell in rows[column]]
+        rows = [[cell - row[column] * scale for cell, scale in zip(row, unit, strict=True)] for row in rows]
+        rows[column] = unit
+    return determinant, [row[size:] for row in rows]
+
+
+def determinant(matrix: Value, arithmetic: Arithmetic) -> Scalar:
+    return _eliminated(matrix, arithmetic)[0] if type(matrix) is list else matrix
+
+
+def power(matrix: Value, exponent: int, arithmetic: Arithmetic) -> Value:
+    if exponent < 0 and (matrix := _eliminated(matrix, arithmetic)[1]) is None:
+        raise Undefined("it inverts a singular matrix")
+    return reduce(product, [matrix] * abs(exponent)) if exponent else identity(len(matrix), arithmetic)

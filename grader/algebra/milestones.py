@@ -1,0 +1,57 @@
+"""Whether a line contains a sub-expression with a given value, however it is spelled."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from grader.algebra.arithmetic import NoValue
+from grader.algebra.balls import BALLS, PRECISION, precision
+from grader.algebra.evaluate import Evaluator, Scope
+from grader.algebra.matrices import Value, cells
+from grader.algebra.points import Point
+from grader.limits import Limits
+from grader.notation import operations as ops
+from grader.notation.errors import ShapeError
+from grader.notation.tree import Bound, Name, Node, count_uses, is_op
+
+_LONGEST_PRODUCT = 12
+
+
+def contains(line: Node, milestone: Node, points: Sequence[Point], limits: Limits) -> bool:
+    """Up to sign and transposition. A milestone with a derivative is met only by something with one."""
+    with precision(PRECISION):
+        return all(_contains_at(line, milestone, point, limits) for point in points)
+
+
+def _contains_at(line: Node, milestone: Node, point: Point, limits: Limits) -> bool:
+    wanted = cells(Evaluator(point, limits).value(milestone))
+    needs_derivative = bool(count_uses(milestone, "derivative"))
+    evaluator, found = Evaluator(point, limits), False
+
+    def is_wanted(node: Node, value: Value) -> bool:
+        flat = cells(value)
+        if len(flat) != len(wanted) or type(value) is bool or (needs_derivative and not count_uses(node, "derivative")):
+            return False
+        return any(all(BALLS.same(sign * ours, theirs) for ours, theirs in zip(flat, wanted, strict=True)) for sign in (1, -1))
+
+    def watch(node: Node, scope: Scope, value: Value) -> Value:
+        nonlocal found
+        if not found and not evaluator.inside_definitions and not isinstance(node, Name | Bound):
+            runs = ((run, Evaluator(point, limits).value(run, scope)) for run in _runs(node))
+            found = is_wanted(node, value) or any(is_wanted(*pair) for pair in runs)
+        return value
+
+    evaluator.watch = watch
+    with suppress(NoValue):
+        evaluator.value(line)
+    return found
+
+
+def _runs(node: Node) -> Iterator[Node]:
+    """The products of neighbouring factors within a product."""
+    factors = node.args[:_LONGEST_PRODUCT] if is_op(node, "product") else ()
+    for start, run in enumerate(factors):
+        for factor in factors[start + 1 :]:
+            try:
+                yield (run := ops.multiply(run, factor))
+            except ShapeError:
+                break

@@ -1,0 +1,66 @@
+"""Finding the chains `a = b = c` of a derivation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.notation import words
+from grader.notation.atoms import Atom, split
+from grader.notation.errors import NotationError, PastLimit, Unreadable
+from grader.notation.page import Page, checked_atoms, page_of
+from grader.notation.prose import Statement
+from grader.notation.symbols import Table
+from grader.notation.tree import Node
+from grader.notation.vocabulary import RELATIONS
+
+
+@dataclass(frozen=True)
+class Line:
+    sign: str
+    """What joins it to the line before."""
+    reading: Node | NotationError | None
+    """None where nothing stands before a chain's first sign."""
+    atoms: Sequence[Atom]
+
+
+@dataclass(frozen=True)
+class Working:
+    chains: Sequence[Sequence[Line]]
+    by_cases: bool
+    page: Page
+
+
+def read_working(text: str, table: Table) -> Working:
+    page = page_of(text, *checked_atoms(text, table), table)
+    relations = [statement for statement in page.statements if statement.has_relation]
+    conditions = [statement for statement in relations if _is_condition(statement)]
+    chains = [_lines(page, each) for each in relations if not any(each is other for other in conditions)]
+    if not chains:
+        for statement in page.statements:
+            page.read(statement.atoms)
+        if not page.statements:
+            raise Unreadable("No formula was found in this answer.")
+    return Working(chains, len(conditions) > 1 or bool(conditions) and len(chains) > 1, page)
+
+
+def _is_condition(statement: Statement) -> bool:
+    """As in "Case 1: $i = y$" and "if $y = 0$"."""
+    is_short = len(statement.atoms) == 3 and statement.atoms[0].kind in ("word", "letter")
+    return is_short and bool((words.CONDITIONS | {"for", "case", ":", "suppose"}).intersection(statement.before[-3:]))
+
+
+def _lines(page: Page, statement: Statement) -> list[Line]:
+    members, signs = split(statement.atoms, RELATIONS)
+    # A line may end with the sign that the next one starts with.
+    pairs = [("", members[0])] + [
+        (sign.text, member) for sign, member in zip(signs, members[1:], strict=True) if member or sign is signs[-1]
+    ]
+    return [Line(sign, _reading(page, member) if member or sign else None, member) for sign, member in pairs]
+
+
+def _reading(page: Page, atoms: Sequence[Atom]) -> Node | NotationError:
+    try:
+        return page.read(atoms)
+    except PastLimit:
+        raise
+    except NotationError as error:
+        return error

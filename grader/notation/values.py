@@ -1,0 +1,261 @@
+"""Finding the value in an answer: which statement, and which member of its chain. Form alone decides."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from grader.notation import numerals, words
+from grader.notation import operations as ops
+from grader.notation.atoms import Atom, group_end, mark, split, top_level
+from grader.notation.declarations import head_of
+from grader.notation.errors import Misfit, NotationError, UnknownSymbol, Unreadable
+from grader.notation.page import Page, checked_atoms, is_label, page_of, with_plain_cases
+from grader.notation.prose import Statement
+from grader.notation.symbols import SCALAR, Shape, Spelling, Symbol, Table, described
+from grader.notation.tree import Node, count_uses, is_op
+from grader.notation.vocabulary import RELATIONS
+
+
+@dataclass(frozen=True)
+class Form:
+    """What is asked for."""
+
+    shape: Shape | None = None
+    """None admits any."""
+    names: Sequence[Spelling] = ()
+    """Its own names, which may label it."""
+    labels: Sequence[Sequence[str]] = ()
+    """For a pair, the words that may label each entry."""
+    leading: str = ""
+    """`min` or `max`, if that may stand before it."""
+    in_terms_of: Sequence[Symbol] = ()
+    numeric: bool = False
+    has_unit: bool = False
+    is_dimensions: bool = False
+    """It is an array's shape, so `×` separates."""
+
+
+@dataclass(frozen=True)
+class Value:
+    node: Node
+    unit: str = ""
+    atoms: Sequence[Atom] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True)
+class Reading:
+    values: Sequence[Value]
+    """Each could be the answer, so they must agree."""
+    hedged: bool
+    """They are offered as alternatives, and do not merely share a text."""
+    ignored: tuple[str, ...]
+
+
+class WrongShape(Misfit):
+    def __init__(self, node: Node, wanted: Shape) -> None:
+        super().__init__(f"The answer is {described(node.shape)}, and {described(wanted)} is asked for.")
+        self.node = node
+
+
+def read_value(text: str, table: Table, form: Form) -> Reading:
+    atoms, boxes = checked_atoms(text, table)
+    units: dict[int, str] = {}
+    if form.numeric and form.shape == SCALAR:
+        atoms = numerals.with_percent_signs(numerals.with_commas_read(atoms))
+    if form.has_unit:
+        atoms, units = numerals.with_units(atoms, any_word=form.numeric)
+    if form.is_dimensions:
+        atoms = _with_dimensions_listed(atoms)
+    page = page_of(text, _without_labelled_brackets(with_plain_cases(atoms)), boxes, table)
+    finder = _Finder(page, form, units)
+    candidates = _candidates(page, form)
+    if not candidates:
+        raise Unreadable("No formula or number was found in this answer.")
+    if entries := finder.entries(candidates):
+        values = [entries]
+    else:
+        values = finder.values(candidates)
+    bare = not any(atom.kind == "span" for atom in atoms) or form.numeric
+    hedged = bare and all(words.HEDGES.intersection(each.before) or each.before == [","] for each in candidates[1:])
+    return Reading(values, hedged, page.left_over([value.atoms for value in values]))
+
+
+def _with_dimensions_listed(atoms: Sequence[Atom]) -> list[Atom]:
+    texts = [atom.text for atom in atoms]
+    if "R" in texts and texts[texts.index("R") + 1 :][:2] == ["^", "{"]:
+        start = texts.index("R") + 2
+        atoms = atoms[start + 1 : group_end(atoms, start)]
+    return [mark(",", atom) if atom.text in ("×", "x", "X", "*", "by") else atom for atom in atoms]
+
+
+def _without_labelled_brackets(atoms: Sequence[Atom]) -> list[Atom]:
+    """`(L = a, H = b)` is `L = a, H = b`."""
+    heads = [(index, atom) for index, atom in top_level(atoms) if atom.kind != "span" and atom.text != "."]
+    if len(heads) == 1 and heads[0][1].text == "(":
+        inside = atoms[heads[0][0] + 1 : group_end(atoms, heads[0][0])]
+        items = split(inside, ",")[0]
+        if len(items) > 1 and all(split(item, "=:")[1] for item in items):
+            return list(inside)
+    return list(atoms)
+
+
+def _candidates(page: Page, form: Form) -> list[Statement]:
+    """The statements that may be the answer."""
+    found = list(page.statements)
+    if page.boxes:
+        return [statement for statement in found if page.is_boxed(statement.atoms)]
+    if any(words.HEDGES.intersection(statement.before) for statement in found[1:]):
+        return [statement for statement in found if not _is_mention(statement, None)] or found
+    arrows = [index for index, statement in enumerate(found) if "⇒" in statement.before]
+    found = found[arrows[-1] :] if arrows else found
+    named = [statement for statement in found if _label(statement) in form.names]
+    found = named or [each for each in found if not (each.is_aside and each.has_relation)] or found
+    found = [each for each in found if [atom.text for atom in each.atoms[-2:]] != ["=", "0"]] or found
+    kept: list[Statement] = []
+    previous = None
+    for statement in found:
+        if not _is_mention(statement, kept and kept[-1] is previous):
+            kept.append(statement)
+        previous = statement
+    return kept or found
+
+
+def _is_mention(statement: Statement, follows_candidate: object) -> bool:
+    """A name or a whole number that the prose only speaks of, as in "the value of player 2 is"."""
+    atoms, before, after = statement.atoms, statement.before, statement.after
+    is_name = is_label(atoms) or (atoms[0].text in "∇∂" and not statement.has_relation)
+    if not (is_name or (len(atoms) == 1 and atoms[0].text.isdigit())) or words.HEDGES.intersection([*before[-2:], *after[:2]]):
+        return False
+    if follows_candidate and set(before) <= {",", "and", "to", "."} and not (is_name and after[:1] == ["is"]):
+        return False
+    if before and before[-1] in words.LEADS_IN - {"by", "as", "so", "then", "thus", "hence", "therefore"}:
+        return False
+    return bool(before) or (is_name and bool(after) and after[0] not in ",.") or after[:1] == [":"]
+
+
+def _label(statement: Statement) -> Spelling | None:
+    members, signs = split(statement.atoms, "=")
+    return head_of(members[0], "", call=True).spelling if signs and is_label(members[0]) else None
+
+
+class _Finder:
+    def __init__(self, page: Page, form: Form, units: dict[int, str]) -> None:
+        self._page, self._form, self._units = page, form, units
+
+    def values(self, candidates: Sequence[Statement]) -> list[Value]:
+        values, misfits = [], []
+        for statement in candidates:
+            try:
+                values.append(self._last_member(statement, self._form.shape))
+            except Misfit as misfit:
+                is_offered = words.HEDGES.intersection([*statement.before, *statement.after[:2]])
+                if is_offered and len(candidates) > 1:
+                    raise Misfit("The answer offers several values. Give one.") from misfit
+                misfits.append(misfit)
+        if not values:
+            raise misfits[-1]
+        return values
+
+    def entries(self, candidates: Sequence[Statement]) -> Value | None:
+        """A tuple or a matrix that is given entry by entry, or row by row."""
+        rows, columns = self._form.shape or (len(candidates), 1)
+        are_listed = all(each.before == [","] for each in candidates[1:])
+        if len(candidates) < 2 or not isinstance(rows, int) or rows == 1 or not (self._form.shape or are_listed):
+            return None
+        if len(candidates) != rows and not are_listed:
+            return None
+        if any(words.HEDGES.intersection(each.before) for each in candidates[1:]):
+            return None
+        try:
+            values = [self._last_member(each, (columns, 1)) for each in self._in_order(candidates)]
+        except WrongShape:
+            return None
+        node = ops.listed([value.node for value in values])
+        return Value(self._fitted(node, self._form.shape), "", [atom for value in values for atom in value.atoms])
+
+    def _in_order(self, entries: Sequence[Statement]) -> Sequence[Statement]:
+        def position(statement: Statement) -> int | None:
+            label = "".join(_label(statement) or ()).lower()
+            for said in ([label, *label.split("_")], statement.before[::-1], statement.after[:3]):
+                for word in said:
+                    for index, names in enumerate(self._form.labels):
+                        if word in names:
+                            return index
+            return None
+
+        positions = [position(statement) for statement in entries]
+        if set(positions) == set(range(len(entries))):
+            return [entries[positions.index(index)] for index in range(len(entries))]
+        return entries
+
+    def _last_member(self, statement: Statement, shape: Shape | None) -> Value:
+        members, signs = split(statement.atoms, RELATIONS)
+        if signs and signs[-1].text in "≥>" and [atom.text for atom in members[-1]] == ["0"] and not self._form.numeric:
+            members, signs = members[:-1], signs[:-1]
+        if self._page.boxes:
+            members = members[: max(index for index, member in enumerate(members) if self._page.is_boxed(member) or not index) + 1]
+        if unequal := [sign for sign in signs[: len(members) - 1] if sign.text != "="]:
+            raise Unreadable("A value is asked for, and this is an inequality.", unequal[0].start)
+        if not members[-1]:
+            raise Unreadable("Nothing follows this sign.", statement.atoms[-1].start)
+        before = statement.before if len(members) == 1 else []
+        if word := words.changing_word(before, statement.after):
+            raise Unreadable(f"The word “{word}” changes the value. Write all of the answer as a formula.")
+        faults: list[NotationError] = []
+        for member in filter(None, reversed(members)):
+            if faults and member is members[0] and is_label(member) and isinstance(faults[0], Misfit):
+                with contextlib.suppress(NotationError):
+                    if is_label(members[-1]):
+                        return self._value(member, shape)
+                break
+            try:
+                return self._value(member, shape, before)
+            except Unreadable as error:
+                if not faults and not (isinstance(error, UnknownSymbol) and is_label(member)):
+                    raise
+                faults.append(error)
+            except Misfit as misfit:
+                faults.append(misfit)
+        raise faults[0]
+
+    def _value(self, member: Sequence[Atom], shape: Shape | None, before: Sequence[str] = ()) -> Value:
+        atoms, unit = self._without_leading(member), ""
+        if atoms and atoms[-1].text == "unit" and atoms[-1].kind == "mark":
+            atoms, unit = atoms[:-1], self._units[atoms[-1].start]
+        if stray := next((atom for atom in atoms if atom.text == "unit" and atom.kind == "mark"), None):
+            raise Unreadable("A unit can stand only at the end. Work the value out first.", stray.start)
+        node = self._fitted(self._page.read(atoms), shape)
+        # With no `$` to say where the formula starts, a misspelt first name would pass for prose.
+        if before and not member[0].maths and not self._form.numeric and _is_strange(before):
+            raise Unreadable(f"`{before[-1]}` is not a symbol of this problem. If it is prose, put `:` after it.")
+        needed = self._form.in_terms_of
+        if needed and not any(count_uses(node, symbol) for symbol in needed):
+            raise Misfit(f"The answer must be in terms of {', '.join(symbol.name for symbol in needed)}.")
+        return Value(node, unit, atoms)
+
+    def _without_leading(self, atoms: Sequence[Atom]) -> Sequence[Atom]:
+        start = int(atoms[0].text == "arg")
+        word = atoms[start].text.removeprefix("arg")[:3] if start < len(atoms) else ""
+        if not self._form.leading or word not in ("min", "max") or start + 1 >= len(atoms):
+            return atoms
+        start += 1
+        if atoms[start].text == "_" and start + 1 < len(atoms):
+            start = group_end(atoms, start + 1) + 1
+        if word != self._form.leading:
+            raise Misfit(f"This is to be {self._form.leading}imised, not {word}imised.")
+        return atoms[start:]
+
+    def _fitted(self, node: Node, shape: Shape | None) -> Node:
+        if is_op(node, "array", "transpose") and ops.is_vector(node) and (shape is None or isinstance(shape[0], int)):
+            literal = node.args[0] if is_op(node, "transpose") else node
+            node = replace(literal, name="tuple", shape=(len(literal.args), 1)) if is_op(literal, "array") else node  # type: ignore[call-arg]
+        if shape is not None and node.shape != shape:
+            if getattr(node, "value", None) == 0 or not (is_op(node, "tuple") and node.shape[::-1] == shape):
+                raise WrongShape(node, shape)
+            return ops.as_row(node)
+        return node
+
+
+def _is_strange(before: Sequence[str]) -> bool:
+    word = before[-1]
+    return word.isascii() and word.isalpha() and word not in words.COMMON and not word.endswith(("ize", "ise"))
