@@ -8,7 +8,7 @@ from functools import partial
 from flint import ctx, fmpq
 
 from grader.algebra.arithmetic import NoValue, Scalar, TooLarge, Uncovered, Undefined
-from grader.algebra.balls import precision, shown
+from grader.algebra.balls import PRECISION, precision, shown
 from grader.algebra.evaluate import Evaluator
 from grader.algebra.matrices import Value, cells
 from grader.algebra.points import Cell, Point
@@ -41,7 +41,7 @@ class Key:
     onto: Callable[[Point], Point | None] | None = None
     """Moves a point to where the problem's assumptions hold."""
     points: Sequence[Point] = field(default_factory=standard_points)
-    _values: dict[tuple[Point, int], tuple[Value, Evaluator]] = field(default_factory=dict, repr=False)
+    _values: dict[tuple[Point, int], tuple[Value, Evaluator]] = field(default_factory=dict, init=False)
 
     def evaluated(self, point: Point) -> tuple[Value, Evaluator]:
         if (found := self._values.get((point, ctx.prec))) is None:
@@ -50,6 +50,19 @@ class Key:
             if point in self.points:
                 self._values[point, ctx.prec] = found
         return found
+
+    def fault(self) -> str:
+        """Why it cannot serve as a key, if it has a value nowhere."""
+        reason = ""
+        with precision(PRECISION):
+            for point in self.points:
+                try:
+                    self.evaluated(point)
+                except NoValue as error:
+                    reason = reason or str(error)
+                else:
+                    return ""
+        return f"it has no value at any point tried: {reason}"
 
 
 def compare(key: Key, answer: Node, test: Test = are_equal) -> Outcome:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import torch
 
-from grader.course.code import CodeTask, Device, Scale
+from grader.course.tasks import CodeTask, Device, Scale
 from grader.kernels.examine import Findings, device_name, examine
 from grader.kernels.plot import roofline_svg
 from grader.kernels.program import Program

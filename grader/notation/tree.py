@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from grader.notation.symbols import SCALAR, Shape, Symbol
@@ -90,3 +90,9 @@ def depth(node: Node) -> int:
     while level:
         level, count = [child for parent in level for child in parent.args], count + 1
     return count
+
+
+def substituted(node: Node, replacements: Mapping[Node, Node]) -> Node:
+    if isinstance(node, Name) and node in replacements:
+        return replacements[node]
+    return replace(node, args=tuple(substituted(child, replacements) for child in node.args))

@@ -2,15 +2,11 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
+
+from grader.course.settings import Settings
 
 Device = Literal["cpu", "cuda"]
-
-
-class Settings(BaseModel):
-    """An author's data. A misspelt field is an error, not a default."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
 class Scale(Settings):

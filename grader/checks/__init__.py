@@ -1,0 +1,1 @@
+"""From an answer to a result: one module for each kind of part."""

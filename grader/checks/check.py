@@ -1,0 +1,126 @@
+"""What every kind of part provides, and the pieces that several kinds share."""
+
+import runpy
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from grader.algebra.arithmetic import NoValue, TooLarge, Undefined
+from grader.algebra.balls import centre
+from grader.algebra.matrices import Value, mapped
+from grader.algebra.points import Point
+from grader.algebra.trial import Agreement, Trial
+from grader.course.model import Part
+from grader.course.settings import Fields, Settings
+from grader.limits import Limits
+from grader.notation.declarations import find
+from grader.notation.errors import Misfit, Unreadable
+from grader.notation.symbols import Symbol, Table
+from grader.notation.tree import Node
+from grader.report import Result
+
+Numbers = Any
+"""A fraction, a list of them, or a list of rows."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """A part, with its key prepared."""
+
+    judge: Callable[[str, Sequence[Numbers | None]], Result]
+    """From an answer, and the student's own to the parts that it follows."""
+    follows: Sequence[str] = ()
+    numbers: Callable[[str], Numbers] | None = None
+    """An answer as numbers, for a part that follows this one."""
+
+
+class Mistake(Settings):
+    answer: str
+    feedback: str
+
+
+class Keyed(Settings):
+    key: str | None = None
+    """With none, the problem's Python has a function of the part's name."""
+    mistakes: dict[str, Mistake] = Field(default_factory=dict)
+
+
+def _fraction(text: object) -> object:
+    return Fraction(text[:-1]) / 100 if isinstance(text, str) and text.endswith("%") else text
+
+
+Tolerance = Annotated[Fraction, BeforeValidator(_fraction), Field(ge=0)]
+
+
+def guarded(judge: Callable[[], Result], text: str) -> Result:
+    """A student's fault becomes a verdict."""
+    try:
+        return judge()
+    except Unreadable as error:
+        return Result("unreadable", error.pointed(text))
+    except Misfit as error:
+        return Result("wrong", error.message)
+    except TooLarge as error:
+        return Result("unreadable", str(error))
+
+
+def with_mistake(result: Result, name: str, mistake: Mistake) -> Result:
+    return replace(result, message=mistake.feedback, mistake=name)
+
+
+def evidence(agreement: Agreement) -> str:
+    return agreement.proved or f"tested at {agreement.points} point{'s' * (agreement.points != 1)}"
+
+
+def symbols_named(names: Sequence[str], table: Table, fields: Fields, field: str) -> list[Symbol]:
+    symbols = [find(table, name) for name in names]
+    if None in symbols:
+        raise fields.error(field, f"`{names[symbols.index(None)]}` is not a declared symbol")
+    return [symbol for symbol in symbols if symbol]
+
+
+def constant(node: Node, limits: Limits) -> Value:
+    """The value of a formula with no symbols."""
+    trial = Trial([node], limits)
+    try:
+        return trial.settled(lambda: trial.value(node, Point(0)))
+    except Undefined as error:
+        raise Misfit(f"The answer has no value: {error}.") from None
+    except TooLarge:
+        raise
+    except NoValue:
+        raise Unreadable("The value cannot be computed precisely. Simplify the answer.") from None
+
+
+def as_numbers(node: Node, limits: Limits) -> Numbers:
+    value = mapped(lambda cell: Fraction(int((middle := centre(cell)).p), int(middle.q)), constant(node, limits))
+    return [row[0] for row in value] if node.shape[1] == 1 != node.shape[0] else value
+
+
+@cache
+def _plugin(file: Path, changed: int) -> dict[str, Any]:
+    return runpy.run_path(str(file))
+
+
+def key_text(part: Part, secret: Keyed, earlier: Sequence[Numbers | None] = ()) -> str | None:
+    """The key in notation. A computed one is None where it has nothing to follow."""
+    if secret.key is not None:
+        return secret.key
+    name = part.id.partition(".")[2].replace("-", "_")
+    try:
+        function = _plugin(part.plugin, part.plugin.stat().st_mtime_ns).get(name) if part.plugin.is_file() else None
+    except (SyntaxError, ImportError) as error:
+        raise part.secret.error("key", f"{part.plugin} cannot be run: {error}") from None
+    if not callable(function):
+        raise part.secret.error("key", f"give it here, or compute it by a function `{name}` in {part.plugin.name}")
+    key = function(*earlier)
+    return None if key is None else _written(key)
+
+
+def _written(key: object) -> str:
+    return f"[{', '.join(map(_written, key))}]" if isinstance(key, list | tuple) else str(key)

@@ -1,0 +1,168 @@
+"""Formulas: equal to the key on the whole declared domain, exactly or up to a stated freedom."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+from pydantic import Field
+
+from grader.algebra import freedoms
+from grader.algebra.equality import Key, compare
+from grader.algebra.trial import Agreement, Counterexample, Outcome, Undecided
+from grader.checks import units
+from grader.checks.check import Check, Keyed, Numbers, Tolerance, evidence, key_text, symbols_named, with_mistake
+from grader.checks.diagnosis import diagnosis
+from grader.course.model import Assignment, Part
+from grader.course.settings import Settings
+from grader.notation import operations as ops
+from grader.notation.errors import Misfit, Unreadable
+from grader.notation.latex import latex
+from grader.notation.symbols import Symbol, Table
+from grader.notation.tree import Node
+from grader.notation.values import Form, Reading, WrongShape, read_value
+from grader.report import Result
+
+Freedom = Literal["nothing", "sign", "term", "factor", "factor and term", "order"]
+
+
+class Question(Settings):
+    up_to: Freedom = "nothing"
+    free_of: list[str] = Field(default_factory=list)
+    tolerance: Tolerance = Fraction(0)
+    relative: Tolerance = Fraction(0)
+    coefficients: Tolerance = Fraction(0)
+    leading: Literal["", "min", "max"] = ""
+    labels: list[list[str]] = Field(default_factory=list)
+    in_terms_of: list[str] = Field(default_factory=list)
+    unit: str = ""
+    follows: list[str] = Field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Formula:
+    key: Key
+    table: Table
+    form: Form
+    question: Question
+    free_of: Sequence[Symbol] = ()
+    proofs: bool = True
+    diagnoses: bool = True
+
+    def read(self, text: str) -> Reading:
+        reading = read_value(text, self.table, replace(self.form, shape=self.key.node.shape))
+        for value in reading.values:
+            if value.unit and units.factors(value.unit, self.question.unit) != [1]:
+                raise Misfit(f"The answer is asked for in {self.question.unit}.")
+        first = replace(self, key=replace(self.key, node=reading.values[0].node))
+        if any(not isinstance(first.outcome(value.node), Agreement) for value in reading.values[1:]):
+            raise several_values(reading)
+        return reading
+
+    def judge(self, text: str) -> tuple[Result, Node | None]:
+        try:
+            reading = self.read(text)
+        except WrongShape as error:
+            is_turned = error.node.shape[::-1] == self.key.node.shape
+            hint = " Is it transposed?" * (is_turned and self.diagnoses)
+            return Result("wrong", error.message + hint, read_as=latex(error.node)), None
+        answer = reading.values[-1].node
+        result = self._result(answer, self.outcome(answer))
+        return replace(result, read_as=latex(answer), ignored=reading.ignored), answer
+
+    def outcome(self, answer: Node) -> Outcome:
+        key, question = self.key, self.question
+        match question.up_to:
+            case "order":
+                return freedoms.same_growth(key, answer)
+            case "term" | "factor and term":
+                return compare(key, answer, freedoms.up_to_a_term(key, answer, self.free_of, and_factor=question.up_to != "term"))
+            case "factor":
+                return compare(key, answer, freedoms.up_to_a_factor(key, answer, self.free_of))
+            case "sign" if isinstance(opposite := compare(key, ops.negated(answer)), Agreement):
+                return opposite
+        if question.coefficients:
+            return compare(key, answer, freedoms.coefficients_within(key, answer, question.coefficients))
+        if question.tolerance or question.relative:
+            return compare(key, answer, freedoms.within(question.tolerance, question.relative))
+        return compare(key, answer)
+
+    def _result(self, answer: Node, outcome: Outcome) -> Result:
+        question = self.question
+        is_exact = question.up_to == "nothing" and not (question.tolerance or question.relative or question.coefficients)
+        note = f"Key: {latex(self.key.node)}"
+        match outcome:
+            case Agreement() if self.proofs and is_exact:
+                from grader.algebra.proof import proved  # SymPy takes half a second to import.
+
+                return Result("correct", f"Right ({evidence(replace(outcome, proved=proved(self.key.node, answer)))}).")
+            case Agreement():
+                return Result("correct", f"Right ({evidence(outcome)}).")
+            case Undecided(reason):
+                return Result("review", f"{reason} A person will decide.", instructor_note=note)
+            case Counterexample(where, undefined=undefined) if undefined:
+                message = f"Not right: {undefined}{f' at {where}' * bool(where)}."
+            case Counterexample(where) if question.up_to == "order":
+                message = f"Not right: it is of another order for {where}."
+            case Counterexample() if question.coefficients:
+                message = f"Not right: each coefficient must be within {float(question.coefficients):g}."
+            case Counterexample(where, expected, found):
+                general = diagnosis(self.key, answer) if self.diagnoses and question.up_to in ("nothing", "sign") else ""
+                freedom = f", even up to a {question.up_to}" * (question.up_to != "nothing")
+                example = f"It fails at {where}, where it gives {found}." if where else f"It comes to {found}."
+                message = " ".join(filter(None, [f"Not right{freedom}.", general, example]))
+                note += f"\nThere the key gives {expected}."
+        return Result("wrong", message, instructor_note=note)
+
+
+def several_values(reading: Reading) -> Exception:
+    shown = " and ".join(f"`{latex(value.node)}`" for value in reading.values[:3])
+    if reading.hedged:
+        return Misfit(f"The answer gives several values for one: {shown}.")
+    return Unreadable(f"Several things here could be the answer, and they differ: {shown}. Put yours in `\\boxed{{…}}`.")
+
+
+def prepare(part: Part, assignment: Assignment) -> Check:
+    question, secret = part.question.validated(Question), part.secret.validated(Keyed)
+    table = replace(part.table, growth=question.up_to == "order")
+    free_of = symbols_named(question.free_of, table, part.question, "free_of")
+    if bool(free_of) != (question.up_to in ("term", "factor", "factor and term")):
+        raise part.question.error("free_of", "it goes with `up_to` a term or a factor, which need it")
+    form = Form(
+        names=part.names,
+        labels=question.labels,
+        leading=question.leading,
+        in_terms_of=symbols_named(question.in_terms_of, table, part.question, "in_terms_of"),
+        has_unit=bool(question.unit),
+    )
+
+    def formula(text: str, field: str) -> Formula:
+        with part.secret.reading(field):
+            node = read_value(text, table, form).values[0].node
+        key = Key(node, assignment.limits)
+        if fault := key.fault():
+            raise part.secret.error(field, fault)
+        return Formula(key, table, form, question, free_of, assignment.proofs, assignment.diagnoses)
+
+    text = key_text(part, secret, [None] * len(question.follows))
+    by_the_key = formula(text, "key") if text is not None else None
+    mistakes = {name: formula(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()}
+
+    def judge(answer: str, earlier: Sequence[Numbers | None]) -> Result:
+        result, node = by_the_key.judge(answer) if by_the_key else (None, None)
+        if (result is None or result.verdict == "wrong") and earlier and (own := key_text(part, secret, earlier)):
+            followed, node = formula(own, "key").judge(answer)
+            result = following(followed, question.follows) if result is None or followed.verdict == "correct" else result
+        if result is None:
+            return Result("wrong", f"This part builds on {', '.join(question.follows)}, which has no usable answer.")
+        for name, mistake in mistakes.items():
+            fits = result.verdict == "wrong" and node is not None and node.shape == mistake.key.node.shape
+            if fits and node is not None and isinstance(mistake.outcome(node), Agreement):
+                return with_mistake(result, name, secret.mistakes[name])
+        return result
+
+    return Check(judge, question.follows)
+
+
+def following(result: Result, parts: Sequence[str]) -> Result:
+    return replace(result, message=f"{result.message} This is by follow-through from your {', '.join(parts)}.")

@@ -1,0 +1,80 @@
+"""Whether each line of a chain follows from the one before."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+from grader.algebra.balls import BALLS
+from grader.algebra.equality import Key, are_equal, compare
+from grader.algebra.matrices import Value
+from grader.algebra.points import Point
+from grader.algebra.solutions import solved
+from grader.algebra.trial import Counterexample, Outcome, Trial, Undecided, standard_points
+from grader.limits import Limits
+from grader.notation.latex import SIGNS, latex
+from grader.notation.symbols import SCALAR, described
+from grader.notation.tree import Name, Node, Number, is_op, walk
+from grader.report import Result
+
+_SIGNS_OF = {"≤": (-1, 0), "<": (-1,), "≥": (0, 1), ">": (1,), "≠": (-1, 1)}
+
+
+@dataclass(frozen=True)
+class Step:
+    sign: str
+    node: Node
+
+
+class Links:
+    def __init__(self, given: Sequence[Node], limits: Limits) -> None:
+        """`given` are equations that hold throughout."""
+        self._limits = limits
+        self.points = standard_points()
+        self.onto: Callable[[Point], Point | None] | None = None
+        if given:
+            self.onto = lru_cache(maxsize=256)(lambda point: solved(Trial(given, limits), given, point))
+
+    def first_fault(self, steps: Sequence[Step], *, hide_first: bool) -> Result | None:
+        """With `hide_first`, the first line's value is not shown, since it would be a key's."""
+        for position, (before, step) in enumerate(zip(steps, steps[1:], strict=False), 1):
+            link = f"Link {position}, to `{SIGNS[step.sign]} {latex(step.node)}`,"
+            is_zero = isinstance(step.node, Number) and step.node.value == 0
+            if before.node.shape != step.node.shape and not is_zero:
+                return Result("wrong", f"{link} is broken: it joins {described(before.node.shape)} to {described(step.node.shape)}.")
+            match self.outcome(before.node, step):
+                case Undecided(reason):
+                    return Result("review", f"{link} could not be decided. {reason}")
+                case Counterexample() if _has_loose_derivative(before.node) or _has_loose_derivative(step.node):
+                    return Result("review", f"{link} could not be confirmed: it differentiates by something other than a symbol.")
+                case Counterexample(where, undefined=undefined) if undefined:
+                    return Result("wrong", f"{link} is broken: {undefined} at {where}.")
+                case Counterexample(where, left, right):
+                    values = f"the line gives {right}" + f" and the one before {left}" * (position > 1 or not hide_first)
+                    return Result("wrong", f"{link} is the first that is broken. At {where or 'any point'}, {values}.")
+        return None
+
+    def outcome(self, before: Node, step: Step) -> Outcome:
+        key = Key(before, self._limits, onto=self.onto, points=self.points)
+        if step.sign == "=":
+            return compare(key, step.node, are_equal if before.shape == step.node.shape else _is_zero)
+        if before.shape != SCALAR:
+            return Undecided("It orders vectors or matrices.")
+        return compare(key, step.node, partial(_is_ordered, step.sign))
+
+    def hold(self, steps: Sequence[Step]) -> bool:
+        return self.first_fault(steps, hide_first=False) is None
+
+
+def _is_zero(trial: Trial, point: Point, left: Value, right: Value) -> bool:
+    return trial.equal(left, [[right] * len(row) for row in left])
+
+
+def _is_ordered(sign: str, trial: Trial, point: Point, left: Value, right: Value) -> bool:
+    return BALLS.sign(left - right) in _SIGNS_OF[sign]
+
+
+def _has_loose_derivative(node: Node) -> bool:
+    """What is held fixed in `∂ℓ/∂h` is the writer's choice, so a mismatch there proves nothing."""
+    variables = [inner.args[1] for inner in walk(node) if is_op(inner, "derivative")]
+    roots = [variable.args[0] if is_op(variable, "entry") else variable for variable in variables]
+    return any(root.args and not isinstance(root, Name) or (isinstance(root, Name) and root.symbol.role != "free") for root in roots)

@@ -1,0 +1,155 @@
+"""Numbers: a scalar, a tuple or a matrix, within a tolerance, perhaps with a unit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from pydantic import Field
+
+from grader.algebra.arithmetic import Scalar
+from grader.algebra.balls import BALLS, PRECISION, precision, shown
+from grader.algebra.freedoms import is_within
+from grader.algebra.matrices import cells
+from grader.checks import units
+from grader.checks.check import Check, Keyed, Numbers, Tolerance, as_numbers, constant, key_text, with_mistake
+from grader.checks.formula import following, several_values
+from grader.course.model import Assignment, Part
+from grader.course.settings import Settings
+from grader.notation.errors import Unreadable
+from grader.notation.latex import latex
+from grader.notation.numerals import with_tables_listed
+from grader.notation.symbols import SCALAR, Shape, Table
+from grader.notation.tree import Node, Number, is_op
+from grader.notation.values import Form, Reading, Value, read_value
+from grader.report import Result
+
+
+class Question(Settings):
+    tolerance: Tolerance = Fraction(0)
+    relative: Tolerance = Fraction(0)
+    unit: str = ""
+    """What a bare number is in."""
+    dimensions: bool = False
+    follows: list[str] = Field(default_factory=list)
+
+
+def read_numbers(text: str, table: Table, form: Form) -> Reading:
+    if form.shape and form.shape != SCALAR and all(isinstance(dim, int) for dim in form.shape):
+        listed = with_tables_listed(text, form.shape)  # type: ignore[arg-type]
+        if listed != text:
+            try:
+                return read_value(listed, table, form)
+            except Unreadable as error:
+                raise Unreadable(error.pointed(listed)) from None
+    return read_value(text, table, form)
+
+
+@dataclass(frozen=True)
+class _Quantity:
+    cells: Sequence[Scalar]
+    shape: Shape
+    unit: str
+
+
+@dataclass(frozen=True)
+class _Numbers:
+    part: Part
+    question: Question
+    form: Form
+
+    def quantity(self, value: Value) -> _Quantity:
+        flat = cells(constant(value.node, self.part.table.limits))
+        return _Quantity(flat, value.node.shape, value.unit or self.question.unit)
+
+    def key(self, text: str, field: str) -> _Quantity:
+        with self.part.secret.reading(field):
+            return self.quantity(read_value(text, self.part.table, self.form).values[0])
+
+    def read(self, text: str, shape: Shape) -> Reading:
+        reading = read_numbers(text, self.part.table, replace(self.form, shape=shape))
+        values = [each for value in reading.values for each in self._restated(value)]
+        if not all(self._is_rounding(value, values[0]) or self._is_rounding(values[0], value) for value in values[1:]):
+            raise several_values(reading)
+        return replace(reading, values=values)
+
+    def misses(self, found: _Quantity, key: _Quantity, absolute: Fraction, relative: Fraction) -> list[int]:
+        """The cells that are off, in the reading of the unit that has fewest."""
+        factors = units.factors(found.unit, key.unit) if found.unit != key.unit else [Fraction(1)]
+        with precision(4 * PRECISION):
+            pairs = list(enumerate(zip(found.cells, key.cells, strict=True)))
+            return min(
+                (
+                    [at for at, (ours, theirs) in pairs if not is_within(ours * BALLS.number(factor), theirs, absolute, relative)]
+                    for factor in factors
+                ),
+                key=len,
+            )
+
+    def wrong_cells(self, reading: Reading, key: _Quantity) -> list[int]:
+        tolerances = self.question.tolerance, self.question.relative
+        return max((self.misses(self.quantity(value), key, *tolerances) for value in reading.values), key=len)
+
+    def _restated(self, value: Value) -> list[Value]:
+        """`0.875 (7/8)` says one thing twice, and is no product."""
+        node = value.node
+        if is_op(node, "product", "quotient") and any(atom.text == "(" and atom.spaced for atom in value.atoms[1:4]):
+            halves = [replace(value, node=half) for half in node.args]
+            if is_op(node, "product") and len(halves) == 2 and value.atoms[-1].text == ")":
+                is_joined = any(atom.text in "*·×" for atom in value.atoms[:2])
+                if not is_joined and (self._is_rounding(*halves) or self._is_rounding(*halves[::-1])):
+                    return halves
+        return [value]
+
+    def _is_rounding(self, short: Value, exact: Value) -> bool:
+        slack = _last_digit(short.node) / 2
+        return not self.misses(self.quantity(exact), self.quantity(short), slack, Fraction(0))
+
+
+def _last_digit(node: Node) -> Fraction:
+    if is_op(node, "negative"):
+        return _last_digit(node.args[0])
+    if is_op(node, "quotient") and node.args[1] == Number(Fraction(100)):
+        return _last_digit(node.args[0]) / 100
+    is_decimal = isinstance(node, Number) and "." in node.text and "e" not in node.text.lower()
+    return Fraction(1, 10 ** len(node.text.partition(".")[2])) if isinstance(node, Number) and is_decimal else Fraction(0)
+
+
+def prepare(part: Part, assignment: Assignment) -> Check:
+    question, secret = part.question.validated(Question), part.secret.validated(Keyed)
+    part = replace(part, table=Table(tuple(each for each in part.table.symbols if each.role != "free"), calculus=False, limits=assignment.limits))
+    form = Form(names=part.names, numeric=True, has_unit=bool(question.unit), is_dimensions=question.dimensions)
+    numbers = _Numbers(part, question, form)
+    key = numbers.key(key_text(part, secret, [None] * len(question.follows)) or "", "key")
+    mistakes = {name: numbers.key(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()}
+
+    def judge(answer: str, earlier: Sequence[Numbers | None]) -> Result:
+        reading = numbers.read(answer, key.shape)
+        value = reading.values[0]
+        found = numbers.quantity(value)
+        is_plain = isinstance(value.node, Number) or key.shape != SCALAR
+        read_as = latex(value.node) + ("" if is_plain else rf" \approx {shown(found.cells[0])}")
+        read_as += rf" \; \text{{{found.unit}}}" * bool(found.unit)
+        right = Result("correct", "Right.", read_as=read_as, ignored=reading.ignored)
+        if not (off := numbers.wrong_cells(reading, key)):
+            return right
+        own = key_text(part, secret, earlier) if any(each is not None for each in earlier) else None
+        if own and not numbers.wrong_cells(reading, numbers.key(own, "key")):
+            return following(right, question.follows)
+        note = f"Key: {', '.join(map(shown, key.cells))} {key.unit}".strip()
+        wrong = replace(right, verdict="wrong", message=_message(question, key.shape, off), instructor_note=note)
+        for name, mistake in mistakes.items():
+            if mistake.shape == key.shape and not numbers.wrong_cells(reading, mistake):
+                return with_mistake(wrong, name, secret.mistakes[name])
+        return wrong
+
+    return Check(judge, question.follows, lambda answer: as_numbers(numbers.read(answer, key.shape).values[0].node, assignment.limits))
+
+
+def _message(question: Question, shape: Shape, off: Sequence[int]) -> str:
+    allowed = [f"±{float(question.tolerance):g}"] * bool(question.tolerance)
+    allowed += [f"±{float(question.relative * 100):g}%"] * bool(question.relative)
+    precision = f"within {' or '.join(allowed)}" if allowed else "exact"
+    if shape == SCALAR or not isinstance(width := shape[1], int):
+        return f"Not right. The value must be {precision}."
+    where = f"row {off[0] // width + 1}, column {off[0] % width + 1}" if width > 1 else f"entry {off[0] + 1}"
+    return f"Not right in {len(off)} of the entries, first in {where}. Each must be {precision}."

@@ -1,0 +1,63 @@
+"""Relations: equations and inequalities with the same solutions as the key's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grader.algebra.solutions import same_solutions
+from grader.algebra.trial import Agreement, Counterexample, Undecided
+from grader.checks.check import Check, Keyed, Numbers, evidence, key_text, with_mistake
+from grader.course.model import Assignment, Part
+from grader.course.settings import Settings
+from grader.notation.atoms import atomise
+from grader.notation.latex import latex
+from grader.notation.page import resolved
+from grader.notation.relations import read_relations
+from grader.notation.symbols import Table
+from grader.notation.tree import Node
+from grader.report import Result
+
+
+class Question(Settings):
+    subject: str = ""
+    """If the right side alone is accepted too, the left."""
+
+
+def judge_relation(key: Node, text: str, table: Table, subject: Node | None = None) -> tuple[Result, Node]:
+    answer, ignored = read_relations(text, table, subject)
+    note = f"Key: {latex(key)}"
+    match same_solutions(key, answer, table.limits, partial_domain=table.open):
+        case Agreement() as agreement:
+            result = Result("correct", f"Right ({evidence(agreement)}).")
+        case Undecided(reason):
+            result = Result("review", f"{reason} A person will decide.", instructor_note=note)
+        case Counterexample(where, undefined=undefined) if undefined:
+            result = Result("wrong", f"Not right: {undefined} at {where}.", instructor_note=note)
+        case Counterexample(where, _, "true"):
+            result = Result("wrong", f"Not right: it holds at {where}, and it should not.", instructor_note=note)
+        case Counterexample(where):
+            # A point at which the key holds would tell something of the key.
+            message = "Not right: it rules out values that it should admit."
+            result = Result("wrong", message, instructor_note=f"{note}\nOnly the key holds at {where}.")
+    return replace(result, read_as=latex(answer), ignored=ignored), answer
+
+
+def prepare(part: Part, assignment: Assignment) -> Check:
+    question, secret = part.question.validated(Question), part.secret.validated(Keyed)
+    with part.question.reading("subject"):
+        subject = resolved(atomise(question.subject), part.table) if question.subject else None
+
+    def read(text: str, field: str) -> Node:
+        with part.secret.reading(field):
+            return read_relations(text, part.table, subject)[0]
+
+    key = read(key_text(part, secret) or "", "key")
+    mistakes = {name: read(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()}
+
+    def judge(text: str, earlier: Sequence[Numbers | None]) -> Result:
+        result, answer = judge_relation(key, text, part.table, subject)
+        for name, mistake in mistakes.items():
+            if result.verdict == "wrong" and isinstance(same_solutions(mistake, answer, assignment.limits), Agreement):
+                return with_mistake(result, name, secret.mistakes[name])
+        return result
+
+    return Check(judge)

@@ -1,0 +1,69 @@
+"""All the written parts of an assignment. Keys are prepared once, and equal answers are checked once."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+
+from grader.algebra.arithmetic import NoValue
+from grader.checks import choice, derivation, formula, grid, number, relation, text, witness
+from grader.checks.check import Check, Numbers, guarded
+from grader.course.model import Assignment, Part
+from grader.notation.errors import Misfit, Unreadable
+from grader.report import Result
+
+KINDS: dict[str, Callable[[Part, Assignment], Check]] = {
+    "number": number.prepare,
+    "formula": formula.prepare,
+    "relation": relation.prepare,
+    "derivation": derivation.prepare,
+    "witness": witness.prepare,
+    "choice": choice.prepare,
+    "grid": grid.prepare,
+    "text": text.prepare,
+}
+CODE_KINDS = ("code", "speed")
+
+_ANSWERS_KEPT = 20_000
+
+
+class WrittenChecks:
+    def __init__(self, assignment: Assignment) -> None:
+        self._limits = assignment.limits
+        self._checks: dict[str, Check] = {}
+        self._judged = lru_cache(maxsize=_ANSWERS_KEPT)(self._judge)
+        for part in assignment.parts:
+            if part.kind in CODE_KINDS:
+                continue
+            if part.kind not in KINDS:
+                raise part.question.error("kind", f"it must be one of {', '.join([*KINDS, *CODE_KINDS])}")
+            try:
+                check = KINDS[part.kind](part, assignment)
+            except NoValue as error:
+                raise part.secret.error("key", f"it has no value: {error}") from None
+            for earlier in check.follows:
+                if earlier not in self._checks or self._checks[earlier].numbers is None:
+                    raise part.question.error("follows", f"`{earlier}` is not an earlier part whose answer is numbers")
+            self._checks[part.id] = check
+
+    def result(self, part: str, answers: Mapping[str, str]) -> Result:
+        answer = answers.get(part, "")
+        if not answer.strip():
+            return Result("missing", "No answer was given.")
+        if len(answer) > self._limits.answer_characters:
+            return Result("unreadable", f"The answer is past the limit of {self._limits.answer_characters:,} characters.")
+        return self._judged(part, answer, *(answers.get(earlier, "") for earlier in self._checks[part].follows))
+
+    def _judge(self, part: str, answer: str, *earlier: str) -> Result:
+        check = self._checks[part]
+        numbers: list[Numbers | None] = []
+        unread = []
+        for name, text_ in zip(check.follows, earlier, strict=True):
+            read = self._checks[name].numbers
+            try:
+                numbers.append(read(text_) if read and text_.strip() else None)
+            except (Unreadable, Misfit, NoValue) as error:
+                numbers.append(None)
+                unread += [name] * (not isinstance(error, Misfit))
+        result = guarded(lambda: check.judge(answer, numbers), answer)
+        if unread and result.verdict == "wrong":
+            return Result("review", f"This may follow from your {unread[0]}, which could not be read.", read_as=result.read_as)
+        return result

@@ -1,0 +1,1 @@
+"""Assignments: loaded from their two folders, and validated."""

@@ -1,0 +1,158 @@
+"""Reading `assignments/<name>/` and `reference/<name>/`."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import BeforeValidator, Field
+
+from grader.course.model import Assignment, Part, Problem
+from grader.course.settings import AssignmentError, Fields, Settings
+from grader.course.tasks import CodeTask
+from grader.limits import Limits
+from grader.notation.declarations import Declaration, bar, declare, find
+from grader.notation.symbols import Table
+
+_Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w-]*$")]
+_FRONT_MATTER = re.compile(r"\s*(---[ \t]*\n.*?\n)---[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
+
+Symbols = dict[str, Annotated[Declaration, BeforeValidator(lambda value: {"type": value} if isinstance(value, str) else value)]]
+
+
+class _AssignmentFile(Settings):
+    format: Literal["1"]
+    title: str
+    introduction: str = ""
+    problems: list[_Id] = Field(min_length=1)
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    limits: Limits = Limits()
+    proofs: bool = True
+    diagnoses: bool = True
+
+
+class _ProblemFile(Settings):
+    title: str
+    symbols: Symbols = Field(default_factory=dict)
+    loose_dot: bool = False
+    code: CodeTask | None = None
+    parts: dict[_Id, dict[str, Any]] = Field(min_length=1)
+
+
+class _Secret(Settings):
+    symbols: Symbols = Field(default_factory=dict)
+
+
+class _Question(_Secret):
+    kind: str
+    points: float = Field(ge=0, allow_inf_nan=False)
+    bonus: bool = False
+    asks: str
+    name: list[str] = Field(default_factory=list)
+    barred: list[str] = Field(default_factory=list)
+
+
+class _TextLoader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
+    """Every scalar stays text, so the option `no` is not False and the key `0.10` is not a float."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        names = [name.value for name, _ in node.value]
+        for index, (name, _) in enumerate(node.value):
+            if name.value in names[:index]:
+                raise yaml.MarkedYAMLError(problem=f"`{name.value}` is given twice", problem_mark=name.start_mark)
+        return super().construct_mapping(node, deep)
+
+
+def builtin_course() -> Path:
+    """A wheel carries the course inside the package; a checkout has it beside."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "builtin" if (package / "builtin").is_dir() else package.parent
+
+
+def load_assignment(name: str | Path) -> Assignment:
+    folder = _folder(name)
+    reference = folder.parent.parent / "reference" / folder.name
+    fields = _fields(folder / "assignment.yaml", _text(folder / "assignment.yaml"))
+    settings = fields.validated(_AssignmentFile)
+    if len({problem.casefold() for problem in settings.problems}) < len(settings.problems):
+        raise fields.error("problems", "a problem is listed twice")
+    if not reference.is_dir():
+        raise AssignmentError(f"{reference}: the keys of {folder} belong in this folder, which is missing")
+    problems = tuple(_problem(problem, folder, reference, settings.limits) for problem in settings.problems)
+    return Assignment(folder.name, settings.title, settings.device, settings.limits, settings.proofs, settings.diagnoses, problems)
+
+
+def _folder(name: str | Path) -> Path:
+    builtin = builtin_course() / "assignments"
+    for folder in (Path(name), builtin / name):
+        if (folder / "assignment.yaml").is_file():
+            return folder.resolve()
+    names = ", ".join(sorted(file.parent.name for file in builtin.glob("*/assignment.yaml")))
+    raise AssignmentError(f"{name} is neither a folder with an assignment.yaml nor a built-in assignment ({names})")
+
+
+def _text(file: Path) -> str:
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise AssignmentError(f"{file}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise AssignmentError(f"{file}: it is not UTF-8 text") from None
+
+
+def _fields(file: Path, text: str) -> Fields:
+    try:
+        values = yaml.load(text, _TextLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise AssignmentError(f"{file}, line {line}: {error.problem}. LaTeX is safest in 'single quotes'.") from None
+    except yaml.YAMLError as error:
+        raise AssignmentError(f"{file}: {error}") from None
+    if not isinstance(values, dict):
+        raise AssignmentError(f"{file}: it must hold fields, each written `name: value`")
+    return Fields(file, (), values)
+
+
+def _problem(name: str, folder: Path, reference: Path, limits: Limits) -> Problem:
+    file, secret_file = folder / f"{name}.md", reference / f"{name}.yaml"
+    if not (match := _FRONT_MATTER.fullmatch(_text(file))):
+        raise AssignmentError(f"{file}: it must start with its fields, between two lines of `---`")
+    fields = _fields(file, match[1])
+    settings = fields.validated(_ProblemFile)
+    secrets = _fields(secret_file, _text(secret_file)) if secret_file.exists() else Fields(secret_file, (), {})
+    for part, secret in secrets.values.items():
+        if part not in settings.parts or not isinstance(secret, Mapping):
+            raise secrets.error(part, f"expected the fields of one of the parts {', '.join(settings.parts)}")
+    with fields.reading("symbols"):
+        table = declare(Table(loose_dot=settings.loose_dot, limits=limits), settings.symbols)
+    parts = tuple(
+        _part(
+            f"{name}.{part}",
+            fields.within("parts", part, values=question),
+            secrets.within(part, values=secrets.values.get(part, {})),
+            table,
+            reference / f"{name}.py",
+        )
+        for part, question in settings.parts.items()
+    )
+    kinds = [part.kind for part in parts if part.kind in ("code", "speed")]
+    if sorted(kinds) not in ([["code"], ["code", "speed"]] if settings.code else [[]]):
+        raise fields.error("code", "it goes with one part of kind `code`, and at most one of kind `speed`")
+    if settings.code and not parts[0].plugin.is_file():
+        raise fields.error("code", f"its task belongs in {parts[0].plugin}, which is missing")
+    return Problem(name, settings.title, match[2].strip(), parts, settings.code)
+
+
+def _part(name: str, public: Fields, private: Fields, table: Table, plugin: Path) -> Part:
+    question, public = public.split(_Question)
+    secret, private = private.split(_Secret)
+    with public.reading("symbols"):
+        table = declare(table, question.symbols)
+    with private.reading("symbols"):
+        table = declare(table, secret.symbols)
+    with public.reading("barred"):
+        table = replace(bar(table, [*question.name, *question.barred]), calculus=question.kind == "derivation")
+    names = tuple(spelling for each in question.name if (symbol := find(table, each)) for spelling in symbol.spellings)
+    return Part(name, question.kind, question.points, question.bonus, question.asks, table, names, public, private, plugin)

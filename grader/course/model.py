@@ -1,0 +1,51 @@
+"""A loaded assignment."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.course.settings import Fields
+from grader.course.tasks import CodeTask
+from grader.limits import Limits
+from grader.notation.symbols import Spelling, Table
+
+
+@dataclass(frozen=True)
+class Part:
+    id: str
+    kind: str
+    points: float
+    bonus: bool
+    asks: str
+    table: Table
+    """The symbols that an answer may use."""
+    names: tuple[Spelling, ...]
+    """What the thing asked for is called."""
+    question: Fields
+    """The public fields that belong to its kind."""
+    secret: Fields
+    plugin: Path
+    """Where its problem's Python is, if it has any."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    id: str
+    title: str
+    statement: str
+    parts: tuple[Part, ...]
+    code: CodeTask | None
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    title: str
+    device: str
+    limits: Limits
+    proofs: bool
+    diagnoses: bool
+    problems: tuple[Problem, ...]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for problem in self.problems for part in problem.parts]

@@ -1,0 +1,64 @@
+"""An author's data, and the error that names the file and the field when it is at fault."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from grader.notation.errors import NotationError
+
+
+class AssignmentError(Exception):
+    pass
+
+
+class Settings(BaseModel):
+    """A misspelt field is an error, not a default."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, defer_build=True)
+
+
+S = TypeVar("S", bound=Settings)
+
+
+@dataclass(frozen=True)
+class Fields:
+    """Some fields of a file, not yet validated."""
+
+    file: Path
+    path: tuple[str, ...]
+    values: Mapping[str, Any]
+
+    def error(self, field: str, problem: str) -> AssignmentError:
+        return AssignmentError(": ".join(filter(None, [str(self.file), ".".join([*self.path, field]).strip("."), problem])))
+
+    def validated(self, model: type[S]) -> S:
+        try:
+            return model.model_validate(self.values)
+        except ValidationError as error:
+            faults = error.errors()
+            fault = next((each for each in faults if each["type"] == "extra_forbidden"), faults[0])
+            problem = fault["msg"]
+            if fault["type"] == "extra_forbidden":
+                problem = "there is no such field" + f"; the fields are {', '.join(model.model_fields)}" * (len(fault["loc"]) == 1)
+            raise self.error(".".join(map(str, fault["loc"])), problem) from None
+
+    def within(self, *path: str, values: Mapping[str, Any]) -> "Fields":
+        return Fields(self.file, (*self.path, *path), values)
+
+    def split(self, model: type[S]) -> tuple[S, "Fields"]:
+        """The model's fields, validated, and the others."""
+        own = {name: value for name, value in self.values.items() if name in model.model_fields}
+        others = {name: value for name, value in self.values.items() if name not in own}
+        return replace(self, values=own).validated(model), replace(self, values=others)
+
+    @contextlib.contextmanager
+    def reading(self, field: str) -> Iterator[None]:
+        """A fault in notation is the author's here, not a student's."""
+        try:
+            yield
+        except NotationError as error:
+            raise self.error(field, error.message) from None
