@@ -65,7 +65,7 @@ class Formula:
         except WrongShape as error:
             is_turned = error.node.shape[::-1] == self.key.node.shape
             hint = " Is it transposed?" * (is_turned and self.diagnoses)
-            return Result("wrong", error.message + hint, read_as=latex(error.node)), None
+            return Result("wrong", error.message + hint, read_as=latex(error.node)), error.node
         answer = reading.values[-1].node
         result = self._result(answer, self.outcome(answer))
         return replace(result, read_as=latex(answer), ignored=reading.ignored), answer

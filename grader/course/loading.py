@@ -49,7 +49,6 @@ class _Question(_Secret):
     kind: str
     points: float = Field(ge=0, allow_inf_nan=False)
     bonus: bool = False
-    asks: str
     name: list[str] = Field(default_factory=list)
     barred: list[str] = Field(default_factory=list)
 
@@ -137,6 +136,8 @@ def _problem(name: str, folder: Path, reference: Path, limits: Limits) -> Proble
         )
         for part, question in settings.parts.items()
     )
+    if unasked := [part.id for part in parts if part.id not in match[2]]:
+        raise fields.error("parts", f"the statement never names `{unasked[0]}`, so students cannot answer it")
     kinds = [part.kind for part in parts if part.kind in ("code", "speed")]
     if sorted(kinds) not in ([["code"], ["code", "speed"]] if settings.code else [[]]):
         raise fields.error("code", "it goes with one part of kind `code`, and at most one of kind `speed`")
@@ -155,4 +156,4 @@ def _part(name: str, public: Fields, private: Fields, table: Table, plugin: Path
     with public.reading("barred"):
         table = replace(bar(table, [*question.name, *question.barred]), calculus=question.kind == "derivation")
     names = tuple(spelling for each in question.name if (symbol := find(table, each)) for spelling in symbol.spellings)
-    return Part(name, question.kind, question.points, question.bonus, question.asks, table, names, public, private, plugin)
+    return Part(name, question.kind, question.points, question.bonus, table, names, public, private, plugin)

@@ -15,7 +15,6 @@ class Part:
     kind: str
     points: float
     bonus: bool
-    asks: str
     table: Table
     """The symbols that an answer may use."""
     names: tuple[Spelling, ...]

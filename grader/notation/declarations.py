@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from grader.limits import Limits
 from grader.notation.atoms import Atom, atomise, group_end, split
 from grader.notation.errors import Unreadable
+from grader.notation.layout import paired
 from grader.notation.resolve import Resolver
 from grader.notation.spelling import spelling_of
 from grader.notation.symbols import HOLE, SCALAR, Dim, Domain, Range, Shape, Spelling, Symbol, Table
@@ -66,7 +68,7 @@ def find(table: Table, name: str) -> Symbol | None:
 
 def _spelling(atoms: Sequence[Atom]) -> Spelling:
     named = [replace(atom, kind="letter", text=LETTERS[atom.text]) if atom.text in LETTERS else atom for atom in atoms]
-    return spelling_of([atom for atom in named if atom.kind != "span"])
+    return spelling_of(paired(named, Limits()))
 
 
 def head_of(atoms: Sequence[Atom], index_letters: str | frozenset[str], *, call: bool) -> Head:

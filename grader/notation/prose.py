@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from grader.notation import words
 from grader.notation.atoms import Atom, group_end, opens, split, top_level
-from grader.notation.spelling import is_known
+from grader.notation.spelling import is_known, letters, symbol_at
 from grader.notation.symbols import Table
 from grader.notation.vocabulary import FUNCTIONS, LETTERS, OPERATOR_WORDS, OPERATORS, RELATIONS
 
@@ -77,6 +77,13 @@ def _prose_flags(items: Sequence[Sequence[Atom]], table: Table) -> list[bool]:
             flags[index] |= prose_follows or not rest or rest[0].kind in ("span", "break") or rest[0].text in ":,."
         elif atom.text in ("a", "A", "I") and prose_follows and not (previous and previous.text in _JOINING - {","}):
             flags[index] |= rest[0].text not in ("is", "and", "or")
+    for index, atom in enumerate(heads[:-1]):
+        # A declared name may hold hyphens.
+        if atom.kind == "word" and heads[index + 1].text == "-":
+            cut = letters(heads[index : index + 7])
+            if (match := symbol_at(cut, 0, table)) and match.end > len(atom.text):
+                for offset, other in enumerate(heads[index : index + 7]):
+                    flags[index + offset] &= other.start > cut[match.end - 1].start
     for index, item in enumerate(items):
         follows_operator = index > 0 and heads[index - 1].text in OPERATORS
         if item[0].text in ("(", "[") and not follows_operator and _is_remark(item, heads[index - 1 : index], table):

@@ -1,0 +1,11 @@
+angle:
+  key: (n - m) \theta
+steps:
+  milestones:
+    - R(m\theta)^T
+    - R(n\theta)^T
+    - R(m\theta)^T R(n\theta)
+    - \cos(m\theta) \cos(n\theta)
+    - q^T R(m\theta)^T
+targets:
+  key: [q, k]

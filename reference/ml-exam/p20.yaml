@@ -1,0 +1,12 @@
+g1:
+  key: G(\sum_{j=0}^i S_{ij} X_j W_V) W_O
+g2:
+  key: (\sum_{j=0}^i S_{ij} G(X_j W_V)) W_O
+g3:
+  key: X_i W_Q G(X_j W_K)^T / \sqrt{d_k}
+  mistakes:
+    gate-on-the-query:
+      answer: G(X_i W_Q) (X_j W_K)^T / \sqrt{d_k}
+      feedback: This gates the query. Some notes call that G3, but in the gated-attention paper's numbering it is G4.
+g4:
+  key: G(X_i W_Q) (X_j W_K)^T / \sqrt{d_k}
