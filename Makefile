@@ -2,14 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-ASSIGNMENT ?= ml-exam attention kernels
-SUBMISSIONS ?=
-OUT ?=
+.PHONY: grade test lint setup gpu-check
 
-.PHONY: grade test lint setup
-
+# With no ASSIGNMENT, every example class is graded. With SUBMISSIONS alone, the assignment is ml-exam.
 grade: $(READY)
-	@for name in $(ASSIGNMENT); do $(BIN)/grader grade $$name submissions_example/$$name --out out/$$name || exit; done
+ifeq ($(ASSIGNMENT)$(SUBMISSIONS),)
+	@status=0; for class in submissions_example/*/; do \
+		name=$$(basename "$$class"); \
+		$(BIN)/grader grade "$$name" "$$class" --out "$${OUT:-out}/$$name" || status=$$?; \
+	done; exit $$status
+else
+	@name=$$(basename "$${ASSIGNMENT:-ml-exam}"); \
+	$(BIN)/grader grade "$${ASSIGNMENT:-ml-exam}" "$${SUBMISSIONS:-submissions_example/$$name}" --out "$${OUT:-out/$$name}"
+endif
 
 test: $(READY)
 	$(BIN)/python -m pytest
@@ -20,6 +25,13 @@ lint: $(READY)
 	$(BIN)/mypy
 
 setup: $(READY)
+
+# For a machine with a GPU whose Python already has the packages. It installs nothing.
+gpu-check:
+	$(PYTHON) -c 'import torch, sys; torch.cuda.is_available() or sys.exit("gpu-check needs a GPU that PyTorch can use.")'
+	PYTHONPATH="$(CURDIR):$$PYTHONPATH" $(PYTHON) -m pytest -m cuda
+	PYTHONPATH="$(CURDIR):$$PYTHONPATH" $(PYTHON) -m grader grade kernels submissions_example/kernels --device cuda --out out/gpu-check
+	PYTHONPATH="$(CURDIR):$$PYTHONPATH" $(PYTHON) benchmarks/kernels.py --device cuda
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

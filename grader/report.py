@@ -86,6 +86,11 @@ class Report:
         return round(sum(part.points for part in self.parts), 4)
 
     @property
+    def awaiting_review(self) -> float:
+        """The points that a person may still give, the bonus included."""
+        return round(sum(part.max_points for part in self.parts if part.verdict == "review"), 4)
+
+    @property
     def max_score(self) -> float:
         """The points on offer, without the bonus."""
         return round(sum(part.max_points for part in self.parts if not part.bonus), 4)

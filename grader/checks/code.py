@@ -9,6 +9,7 @@ from pathlib import Path
 
 import torch
 
+from grader.course.settings import AssignmentError
 from grader.course.tasks import CodeTask, Device, Scale
 from grader.kernels.examine import Findings, device_name, examine
 from grader.kernels.plot import roofline_svg
@@ -52,8 +53,16 @@ class CodeJudge:
             kernels = {"yours": findings.timings, **self._reference_timings(program, task, plugin)}
             figure = Figure(f"The roofline of {self.device_name}", roofline_svg(kernels))
             speed = replace(speed_result(findings, code.speed[self.device], self.device_name), figures=(figure,))
-        measurements = {"efficiency": None, "device": self.device_name, **speed.measurements}
-        return correct, replace(speed, measurements=measurements)
+        return correct, speed
+
+    def validate(self, plugins: Sequence[Path]) -> None:
+        for plugin in plugins:
+            load_task(plugin)
+
+    def labelled(self, result: Result, kind: str) -> Result:
+        """Every speed result names the device and has an efficiency, which is null where none was measured."""
+        own = {"efficiency": None, "device": self.device_name} if kind == "speed" else {}
+        return replace(result, measurements={**own, **result.measurements})
 
     def _reference_timings(self, program: Program, task: KernelTask, plugin: Path) -> dict[str, Sequence[Timing]]:
         """For the plot alone: no score depends on them."""
@@ -68,9 +77,12 @@ class CodeJudge:
 
 
 def load_task(plugin: Path) -> KernelTask:
-    task = runpy.run_path(str(plugin)).get("TASK")
+    try:
+        task = runpy.run_path(str(plugin)).get("TASK")
+    except (SyntaxError, ImportError, NameError, TypeError) as error:
+        raise AssignmentError(f"{plugin}: it cannot be run: {error}") from None
     if not isinstance(task, KernelTask):
-        raise TypeError(f"{plugin} must define TASK, a KernelTask.")
+        raise AssignmentError(f"{plugin}: TASK: it must be a KernelTask")
     return task
 
 

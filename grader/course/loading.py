@@ -80,7 +80,7 @@ def load_assignment(name: str | Path) -> Assignment:
     if not reference.is_dir():
         raise AssignmentError(f"{reference}: the keys of {folder} belong in this folder, which is missing")
     problems = tuple(_problem(problem, folder, reference, settings.limits) for problem in settings.problems)
-    return Assignment(folder.name, settings.title, settings.device, settings.limits, settings.proofs, settings.diagnoses, problems)
+    return Assignment(folder, settings.title, settings.device, settings.limits, settings.proofs, settings.diagnoses, problems)
 
 
 def _folder(name: str | Path) -> Path:

@@ -37,13 +37,17 @@ class Problem:
 
 @dataclass(frozen=True)
 class Assignment:
-    name: str
+    folder: Path
     title: str
     device: str
     limits: Limits
     proofs: bool
     diagnoses: bool
     problems: tuple[Problem, ...]
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
 
     @property
     def parts(self) -> list[Part]:

@@ -73,7 +73,9 @@ def _spelling(atoms: Sequence[Atom]) -> Spelling:
 
 def head_of(atoms: Sequence[Atom], index_letters: str | frozenset[str], *, call: bool) -> Head:
     """`call` says whether a final bracket holds parameters, or is just part of the spelling."""
-    spelling, parameters = _spelling(atoms), ()
+    atoms = paired(atoms, Limits())
+    spelling = _spelling(atoms)
+    parameters: tuple[str, ...] = ()
     opening = next((at for at, atom in enumerate(atoms) if at and atom.text == "(" and group_end(atoms, at) == len(atoms) - 1), 0)
     if call and opening and atoms[opening - 1].text != "^":
         items = [_spelling(item) for item in split(atoms[opening + 1 : -1], ",;")[0]]

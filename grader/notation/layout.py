@@ -70,7 +70,7 @@ def _close(stack: list[Atom], atom: Atom) -> None:
 
 
 def _ends_operand(atom: Atom) -> bool:
-    return atom.kind in ("letter", "number") or closes(atom) or atom.text in ("!", "'", "⊤", "%")
+    return atom.kind in ("word", "letter", "number") or closes(atom) or atom.text in ("!", "'", "⊤", "%")
 
 
 def _within_group(atoms: Sequence[Atom], start: int) -> list[str]:

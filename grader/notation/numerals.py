@@ -7,6 +7,7 @@ from dataclasses import replace
 from grader.notation import words
 from grader.notation.atoms import Atom, closes, mark, opens
 from grader.notation.errors import Unreadable
+from grader.notation.symbols import Table
 from grader.notation.vocabulary import FUNCTIONS, LETTERS
 
 _NUMBER = re.compile(r"[-+−]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?:/\d+)?")
@@ -45,7 +46,7 @@ def _has_comma_group(atoms: Sequence[Atom], at: int) -> bool:
     return len(pair) == 2 and pair[0].text == "," and pair[1].kind == "number" and not any(a.spaced for a in pair)
 
 
-def with_units(atoms: Sequence[Atom], *, any_word: bool) -> tuple[list[Atom], dict[int, str]]:
+def with_units(atoms: Sequence[Atom], table: Table, *, any_word: bool) -> tuple[list[Atom], dict[int, str]]:
     """Each unit becomes one mark. Also returns their texts, by where they start."""
     out: list[Atom] = []
     units: dict[int, str] = {}
@@ -55,7 +56,8 @@ def with_units(atoms: Sequence[Atom], *, any_word: bool) -> tuple[list[Atom], di
         follows_value = operand and (operand.kind == "number" or closes(operand) or (operand.kind == "word" and not any_word and len(operand.text) < 3))
         start = index + (atoms[index].text == "(")
         start += start > index and start < len(atoms) and atoms[start].text == "in"
-        end = _unit_end(atoms, start, any_word and start == index) if follows_value else start
+        may_be_any = any_word and start == index and not all(table.letter(letter) for letter in atoms[start].text)
+        end = _unit_end(atoms, start, may_be_any) if follows_value else start
         if end > start and (start == index or [atom.text for atom in atoms[end : end + 1]] == [")"]):
             units[atoms[index].start] = "".join(" / " if atom.text in ("/", "per") else atom.text for atom in atoms[start:end])
             while out[-1].kind == "span":

@@ -128,10 +128,12 @@ def _is_remark(group: Sequence[Atom], before: Sequence[Atom], table: Table) -> b
         return before[0].text == "quad" or not group[0].maths
     if inside[0].text in ("=", "∀") or (group[0].spaced and _RANGE.match("".join(atom.text for atom in inside))):
         return bool(before)
-    heads = [atom for _, atom in top_level(inside)]
-    is_labelled = any(atom.text in "=:" for atom in heads[1:2])
-    opens_with_prose = _is_prose(heads, 0, table) or (len(heads) > 1 and _is_prose(heads, 1, table) and heads[1].text.lower() not in words.COMMON and heads[0].kind == "word" and len(heads[0].text) > 2)
-    return opens_with_prose and not is_labelled
+    items = _items(inside)
+    if any(item[0].text in ("=", ":") for item in items[1:2]) or items[0][0].kind not in ("word", "prose"):
+        return False
+    # One unknown word before mathematics is more likely a misspelt name than a remark.
+    flags = _prose_flags(items, table)
+    return all(flags[:2]) or (flags[0] and inside[0].text.lower() in words.COMMON) or inside[0].kind == "prose"
 
 
 class _Cutter:

@@ -63,7 +63,7 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
     if form.numeric and form.shape == SCALAR:
         atoms = numerals.with_percent_signs(numerals.with_commas_read(atoms))
     if form.has_unit:
-        atoms, units = numerals.with_units(atoms, any_word=form.numeric)
+        atoms, units = numerals.with_units(atoms, table, any_word=form.numeric)
     if form.is_dimensions:
         atoms = _with_dimensions_listed(atoms)
     page = page_of(text, _without_labelled_brackets(with_plain_cases(atoms)), boxes, table)

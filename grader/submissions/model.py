@@ -31,8 +31,6 @@ class Cell:
     source: str
     number: int | None = None
     """Its position in the notebook, from 1."""
-    failed: bool = False
-    """Whether its stored output is an exception."""
 
 
 @dataclass(frozen=True)
@@ -63,3 +61,4 @@ class Submission:
     programs: Mapping[str, Answer]
     """Python source, by the name of the function that it defines."""
     warnings: tuple[str, ...]
+    has_unreadable_files: bool = False

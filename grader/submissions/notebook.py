@@ -37,9 +37,5 @@ def _cell(cell: object, number: int) -> Cell:
     lines = source if isinstance(source, list) else [source]
     if not all(isinstance(line, str) for line in lines):
         raise UnreadableFile(f"cell {number} does not hold text. Save the notebook again in Jupyter.")
-    outputs = cell.get("outputs")
-    failed = isinstance(outputs, list) and any(
-        isinstance(output, dict) and output.get("output_type") == "error" for output in outputs
-    )
     kind = cell.get("cell_type")
-    return Cell("code" if kind == "code" else "text", "".join(lines).replace("\r\n", "\n"), number, failed)
+    return Cell("code" if kind == "code" else "text", "".join(lines).replace("\r\n", "\n"), number)

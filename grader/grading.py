@@ -1,0 +1,132 @@
+"""Grading one submission, or a class."""
+
+import logging
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from importlib.util import find_spec
+from multiprocessing import get_context
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from grader.checks.written import CODE_KINDS, WrittenChecks
+from grader.course.loading import load_assignment
+from grader.course.model import Assignment, Part, Problem
+from grader.course.settings import AssignmentError
+from grader.report import PartReport, Report, Result
+from grader.submissions.model import Answer, Outline, Submission
+from grader.submissions.reading import read_submission
+from grader.submissions.uploads import Upload
+
+if TYPE_CHECKING:
+    from grader.checks.code import CodeJudge
+
+T = TypeVar("T")
+
+_log = logging.getLogger("grader")
+
+
+class Grader:
+    """An assignment with its keys prepared."""
+
+    def __init__(self, assignment: Assignment, device: str = "auto") -> None:
+        self.assignment = assignment
+        self._device = assignment.device if device == "auto" else device
+        self._written = WrittenChecks(assignment)
+        self._outline = Outline(
+            tuple(part.id for part in assignment.parts if part.kind not in CODE_KINDS),
+            frozenset(part.id for part in assignment.parts if part.kind == "text"),
+            {problem.id: problem.title for problem in assignment.problems},
+            {problem.code.function: f"{problem.code.function}.py" for problem in assignment.problems if problem.code},
+        )
+        if self.runs_code:
+            self._judge.validate([problem.parts[0].plugin for problem in assignment.problems if problem.code])
+
+    @property
+    def runs_code(self) -> bool:
+        return bool(self._outline.functions)
+
+    @cached_property
+    def _judge(self) -> "CodeJudge":
+        if find_spec("torch") is None:
+            raise AssignmentError(f"{self.assignment.name} grades code, which needs the extra `mlgrader[kernels]`.")
+        from grader.checks.code import CodeJudge
+
+        return CodeJudge(self._device, self.assignment.limits)
+
+    def grade(self, upload: Upload) -> Report:
+        read = partial(read_submission, upload.path, self._outline, self.assignment.limits)
+        submission = _isolated(read, f"reading {upload.name}")
+        parts = []
+        for problem in self.assignment.problems:
+            if isinstance(submission, Result):
+                results = [(part, "", submission) for part in problem.parts]
+            else:
+                results = list(self._results(problem, submission))
+            parts += [PartReport(part.id, problem.title, part.kind, part.points, part.bonus, text, result) for part, text, result in results]
+        warnings = () if isinstance(submission, Result) else submission.warnings
+        return Report(self.assignment.name, self.assignment.title, upload.name, tuple(parts), warnings)
+
+    def _results(self, problem: Problem, submission: Submission) -> Iterator[tuple[Part, str, Result]]:
+        texts = {part: answer.text for part, answer in submission.answers.items()}
+        program = submission.programs.get(problem.code.function) if problem.code else None
+        code: Result | tuple[Result, Result] | None = _unusable(program, submission)
+        if problem.code and program and code is None:
+            code = _isolated(partial(self._judge.check, problem.code, problem.parts[0].plugin, program.text), problem.id)
+        for part in problem.parts:
+            if part.kind in CODE_KINDS and code:
+                result = code if isinstance(code, Result) else code[part.kind == "speed"]
+                yield part, program.text if program and part.kind == "code" else "", self._judge.labelled(result, part.kind)
+            elif answer := submission.answers.get(part.id):
+                result = _unusable(answer, submission) or _isolated(partial(self._written.result, part.id, texts), part.id)
+                yield part, answer.text, replace(result, ignored=(*result.ignored, *answer.ignored))
+            else:
+                yield part, "", _absent(submission)
+
+
+def _absent(submission: Submission) -> Result:
+    if submission.has_unreadable_files and not (submission.answers or submission.programs):
+        return Result("unreadable", submission.warnings[0])
+    return Result("missing", "No answer was found.")
+
+
+def _unusable(answer: Answer | None, submission: Submission) -> Result | None:
+    if answer is None:
+        return _absent(submission)
+    return Result("unreadable", answer.fault) if answer.fault else None
+
+
+def _isolated(work: Callable[[], T], what: str) -> T | Result:
+    """Students' and authors' faults are caught where they arise, so whatever gets here is the grader's own."""
+    try:
+        return work()
+    except Exception:
+        _log.exception("The grader failed at %s", what)
+        message = "The grader failed here, through no fault of yours. The instructor has been told."
+        return Result("error", message, instructor_note=traceback.format_exc())
+
+
+def grade(assignment: str | Path, submission: str | Path) -> Report:
+    """Grade a folder, an archive or an answer file against a built-in assignment or one in a folder."""
+    path = Path(submission).resolve(strict=True)
+    return Grader(load_assignment(assignment)).grade(Upload.at(path))
+
+
+def grade_class(grader: Grader, uploads: Sequence[Upload], jobs: int) -> Iterator[Report]:
+    """In order. Code is graded in this process alone, since one kernel is timed at a time."""
+    if jobs == 1 or grader.runs_code:
+        yield from map(grader.grade, uploads)
+        return
+    with ProcessPoolExecutor(jobs, mp_context=get_context("spawn")) as pool:
+        yield from pool.map(partial(_grade_in_worker, grader.assignment.folder), uploads)
+
+
+@cache
+def _worker_grader(folder: Path) -> Grader:
+    return Grader(load_assignment(folder))
+
+
+def _grade_in_worker(folder: Path, upload: Upload) -> Report:
+    return _worker_grader(folder).grade(upload)

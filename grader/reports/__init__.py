@@ -1,0 +1,1 @@
+"""Every output, rendered from a `Report`."""

@@ -1,0 +1,30 @@
+"""The folder of results."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.limits import Limits
+from grader.report import Report
+from grader.reports import gradebook, gradescope, pages
+
+CLASS_FILES = ("gradebook.csv", "instructor.html")
+
+
+def write_submission(out: Path, report: Report, limits: Limits) -> None:
+    own = out / report.submission
+    own.mkdir(exist_ok=True)
+    _write(own / "results.json", gradescope.results_json(report, limits))
+    _write(own / "report.html", pages.student_page(report, limits))
+
+
+def write_class(out: Path, reports: Sequence[Report]) -> None:
+    # Without the byte-order mark, Excel garbles names that are not ASCII.
+    _write(out / "gradebook.csv", gradebook.gradebook_csv(reports), "utf-8-sig")
+    _write(out / "instructor.html", pages.instructor_page(reports))
+
+
+def _write(file: Path, text: str, encoding: str = "utf-8") -> None:
+    """A run that is cut off leaves the old file or the new, never half of one."""
+    draft = file.with_name(f".{file.name}.part")
+    draft.write_bytes(text.encode(encoding, "replace"))
+    draft.replace(file)
