@@ -11,7 +11,12 @@ if TYPE_CHECKING:
 
 __all__ = ["AssignmentError", "Report", "compare", "grade"]
 
-_HOMES = {"AssignmentError": "course.settings", "Report": "report", "compare": "comparing", "grade": "grading"}
+_HOMES = {
+    "AssignmentError": "course.settings",
+    "Report": "report",
+    "compare": "comparing",
+    "grade": "grading",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -40,10 +40,17 @@ def _refuse(message: str) -> NoReturn:
 @app.command("grade")
 def _grade(
     assignment: Annotated[str, typer.Argument(help="A folder, or the name of a built-in assignment.")],
-    submissions: Annotated[Path, typer.Argument(exists=True, help="A folder with a sub-folder, archive or file for each student.")],
+    submissions: Annotated[
+        Path,
+        typer.Argument(exists=True, help="A folder with a sub-folder, archive or file for each student."),
+    ],
     out: Annotated[Path, typer.Option(file_okay=False, help="Where the results go.")],
-    jobs: Annotated[int | None, typer.Option(min=1, help="Processes for written answers. By default, up to one a core.")] = None,
-    device: Annotated[_Device, typer.Option(help="Where code runs. `auto` follows the assignment.")] = _Device.auto,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Processes for written answers. By default, up to one a core.")
+    ] = None,
+    device: Annotated[
+        _Device, typer.Option(help="Where code runs. `auto` follows the assignment.")
+    ] = _Device.auto,
 ) -> None:
     """Grade a class. Exits 0 whatever the scores, 1 after a fault of the grader's, 2 on bad usage or a broken assignment."""
     try:
@@ -52,7 +59,11 @@ def _grade(
         _refuse(str(error))
     if out.resolve().is_relative_to(submissions.resolve()):
         _refuse("--out must lie outside the submissions, or the results would be graded next time.")
-    uploads = find_uploads(submissions, folder.CLASS_FILES) if submissions.is_dir() else [Upload.at(submissions.resolve())]
+    uploads = (
+        find_uploads(submissions, folder.CLASS_FILES)
+        if submissions.is_dir()
+        else [Upload.at(submissions.resolve())]
+    )
     if not uploads:
         _refuse(f"{submissions} holds no submissions.")
     jobs = jobs or max(1, min(os.cpu_count() or 1, len(uploads) // _SUBMISSIONS_A_JOB))

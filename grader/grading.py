@@ -39,7 +39,11 @@ class Grader:
             tuple(part.id for part in assignment.parts if part.kind not in CODE_KINDS),
             frozenset(part.id for part in assignment.parts if part.kind == "text"),
             {problem.id: problem.title for problem in assignment.problems},
-            {problem.code.function: f"{problem.code.function}.py" for problem in assignment.problems if problem.code},
+            {
+                problem.code.function: f"{problem.code.function}.py"
+                for problem in assignment.problems
+                if problem.code
+            },
         )
         if self.runs_code:
             self._judge.validate([problem.parts[0].plugin for problem in assignment.problems if problem.code])
@@ -51,7 +55,9 @@ class Grader:
     @cached_property
     def _judge(self) -> "CodeJudge":
         if find_spec("torch") is None:
-            raise AssignmentError(f"{self.assignment.name} grades code, which needs the extra `mlgrader[kernels]`.")
+            raise AssignmentError(
+                f"{self.assignment.name} grades code, which needs the extra `mlgrader[kernels]`."
+            )
         from grader.checks.code import CodeJudge
 
         return CodeJudge(self._device, self.assignment.limits)
@@ -65,7 +71,10 @@ class Grader:
                 results = [(part, "", submission) for part in problem.parts]
             else:
                 results = list(self._results(problem, submission))
-            parts += [PartReport(part.id, problem.title, part.kind, part.points, part.bonus, text, result) for part, text, result in results]
+            parts += [
+                PartReport(part.id, problem.title, part.kind, part.points, part.bonus, text, result)
+                for part, text, result in results
+            ]
         warnings = () if isinstance(submission, Result) else submission.warnings
         return Report(self.assignment.name, self.assignment.title, upload.name, tuple(parts), warnings)
 
@@ -74,13 +83,21 @@ class Grader:
         program = submission.programs.get(problem.code.function) if problem.code else None
         code: Result | tuple[Result, Result] | None = _unusable(program, submission)
         if problem.code and program and code is None:
-            code = _isolated(partial(self._judge.check, problem.code, problem.parts[0].plugin, program.text), problem.id)
+            code = _isolated(
+                partial(self._judge.check, problem.code, problem.parts[0].plugin, program.text), problem.id
+            )
         for part in problem.parts:
             if part.kind in CODE_KINDS and code:
                 result = code if isinstance(code, Result) else code[part.kind == "speed"]
-                yield part, program.text if program and part.kind == "code" else "", self._judge.labelled(result, part.kind)
+                yield (
+                    part,
+                    program.text if program and part.kind == "code" else "",
+                    self._judge.labelled(result, part.kind),
+                )
             elif answer := submission.answers.get(part.id):
-                result = _unusable(answer, submission) or _isolated(partial(self._written.result, part.id, texts), part.id)
+                result = _unusable(answer, submission) or _isolated(
+                    partial(self._written.result, part.id, texts), part.id
+                )
                 yield part, answer.text, replace(result, ignored=(*result.ignored, *answer.ignored))
             else:
                 yield part, "", _absent(submission)

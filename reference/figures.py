@@ -74,12 +74,22 @@ def gates() -> Figure:
     axes = figure.subplots()
     axes.set(xlim=(-0.4, 10.6), ylim=(-0.5, 2.5))
     axes.axis("off")
-    boxes = {"tokens": (0, 1), "$W_Q$": (1.5, 2), "$W_K$": (1.5, 1), "$W_V$": (1.5, 0), "scaled\nscores": (4, 1.5)}
+    boxes = {
+        "tokens": (0, 1),
+        "$W_Q$": (1.5, 2),
+        "$W_K$": (1.5, 1),
+        "$W_V$": (1.5, 0),
+        "scaled\nscores": (4, 1.5),
+    }
     boxes |= {"softmax": (5.5, 1.5), "weighted\nsum": (6.8, 0.5), "$W_O$": (9.1, 0.5), "$o_i$": (10.2, 0.5)}
     marks = {"G4": (2.6, 2), "G3": (2.6, 1), "G2": (2.6, 0), "G1": (8.1, 0.5)}
     drawn = {}
     for label, place in (boxes | marks).items():
-        frame = {"boxstyle": "circle", "fc": "#fed7aa", "ec": ACCENT} if label in marks else {"boxstyle": "round", "fc": PALE}
+        frame = (
+            {"boxstyle": "circle", "fc": "#fed7aa", "ec": ACCENT}
+            if label in marks
+            else {"boxstyle": "round", "fc": PALE}
+        )
         drawn[label] = axes.text(*place, label, ha="center", va="center", bbox=frame)
     for path in (
         ["tokens", "$W_Q$", "G4", "scaled\nscores", "softmax", "weighted\nsum", "G1", "$W_O$", "$o_i$"],
@@ -101,7 +111,9 @@ def roofline() -> Figure:
     axes.text(1, 1.07, "repeat = 32", ha="center", color=ACCENT)
     axes.text(0.55, 0.42, "slope: memory bandwidth")
     axes.text(2.55, 0.88, "peak FLOP/s", ha="right")
-    axes.set(xlabel="operational intensity (FLOPs per byte)", ylabel="attainable FLOP/s", xticks=[], yticks=[])
+    axes.set(
+        xlabel="operational intensity (FLOPs per byte)", ylabel="attainable FLOP/s", xticks=[], yticks=[]
+    )
     axes.set(xlim=(0, 2.6), ylim=(0, 1.3))
     return figure
 

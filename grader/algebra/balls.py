@@ -17,7 +17,14 @@ PRECISION = 192
 
 _LONGEST_EXACT = 40_000
 _LARGEST_ARGUMENT = 2**256
-_RECIPROCALS = {"acot": "atan", "asec": "acos", "acsc": "asin", "acoth": "atanh", "asech": "acosh", "acsch": "asinh"}
+_RECIPROCALS = {
+    "acot": "atan",
+    "asec": "acos",
+    "acsc": "asin",
+    "acoth": "atanh",
+    "asech": "acosh",
+    "acsch": "asinh",
+}
 _QUOTIENTS = {"tan": ("sin", "cos"), "cot": ("cos", "sin"), "coth": ("cosh", "sinh")}
 _ONE_OVER = {"sec": "cos", "csc": "sin", "sech": "cosh", "csch": "sinh"}
 # FLINT's precision belongs to the process.
@@ -72,7 +79,7 @@ class Balls:
         return top / bottom
 
     def power(self, base: Scalar, exponent: Scalar) -> Scalar:
-        if magnitude(exponent) > 256 or abs(magnitude(base)) > _LARGEST_ARGUMENT and base != 0:
+        if magnitude(exponent) > 256 or (abs(magnitude(base)) > _LARGEST_ARGUMENT and base != 0):
             raise TooLarge("A power in the answer is past the limit on the size of numbers.")
         is_exact = isinstance(exponent, fmpq)
         if is_exact and exponent.q == 1:
@@ -138,7 +145,12 @@ class Balls:
             return self.divide(*(self._of_one(part, value) for part in _QUOTIENTS[name]))
         if name in _ONE_OVER:
             return self.divide(fmpq(1), self._of_one(_ONE_OVER[name], value))
-        outside = {"asin": abs(value) > 1, "acos": abs(value) > 1, "atanh": abs(value) >= 1, "acosh": value < 1}
+        outside = {
+            "asin": abs(value) > 1,
+            "acos": abs(value) > 1,
+            "atanh": abs(value) >= 1,
+            "acosh": value < 1,
+        }
         if name[0] == "a" and outside.get(name):
             raise Undefined(f"it takes {name} outside its domain")
         return _finite(getattr(arb(value), name)())
@@ -199,7 +211,9 @@ class Balls:
         with precision(3 * bits):
             here, above, below = function(fmpq(0)), function(step), function(-step)
             slopes = [(up - down) / (2 * step) for up, down in zip(above, below, strict=True)]
-            gaps = [(up + down - 2 * middle) / step for up, middle, down in zip(above, here, below, strict=True)]
+            gaps = [
+                (up + down - 2 * middle) / step for up, middle, down in zip(above, here, below, strict=True)
+            ]
         slack = fmpq(2) ** -bits
         return [
             slope if gap == 0 == slope else slope + arb(0, arb(abs(gap) + abs(slope) * slack).abs_upper())

@@ -13,7 +13,16 @@ from grader.algebra.evaluate import Evaluator
 from grader.algebra.matrices import Value, cells
 from grader.algebra.points import Cell, Point
 from grader.algebra.roots import on_zero, one_of_each
-from grader.algebra.trial import ORDINARY, Agreement, Counterexample, Outcome, OutOfSteps, Trial, Undecided, standard_points
+from grader.algebra.trial import (
+    ORDINARY,
+    Agreement,
+    Counterexample,
+    Outcome,
+    OutOfSteps,
+    Trial,
+    Undecided,
+    standard_points,
+)
 from grader.limits import Limits
 from grader.notation.tree import Name, Node, walk
 
@@ -140,7 +149,9 @@ class _Search:
         try:
             found = self._trial.value(self._answer, point, ours)
         except Undefined as error:
-            self._undefined = Counterexample(point.described([*theirs.read, *ours.read]), undefined=str(error))
+            self._undefined = Counterexample(
+                point.described([*theirs.read, *ours.read]), undefined=str(error)
+            )
             counts = isinstance(error, Uncovered) or not (is_special or self._key.partial)
             return self._undefined if counts else None
         read = list(theirs.read | ours.read)
@@ -158,8 +169,22 @@ class _Search:
         """Where few standard points gave values: positive cells, then cells near the constants."""
         if len(self._agreed) >= _ENOUGH_POINTS:
             return
-        names = [inner for node in (self._key.node, self._answer) for inner in walk(node) if isinstance(inner, Name)]
-        free = list(dict.fromkeys((name.symbol,) for name in names if name.symbol.role == "free" and not name.args and name.shape == (1, 1) and name.symbol.domain.kind == "real"))
+        names = [
+            inner
+            for node in (self._key.node, self._answer)
+            for inner in walk(node)
+            if isinstance(inner, Name)
+        ]
+        free = list(
+            dict.fromkeys(
+                (name.symbol,)
+                for name in names
+                if name.symbol.role == "free"
+                and not name.args
+                and name.shape == (1, 1)
+                and name.symbol.domain.kind == "real"
+            )
+        )
         marks = [fmpq(0), *dict.fromkeys(self._trial.constants)][:8]
         for seed in range(100, 130 if free else 0):
             point = Point(seed, 0, 1 + seed % 4)
@@ -184,7 +209,9 @@ class _Search:
         on_edges: dict[Cell, Scalar] = {}
         for count in range(_MOST_BRANCHES):
             waiting = [
-                branch for branch in self._branches if not self._signs[branch] >= ({-1, 0, 1} if branch[2] else {-1, 1})
+                branch
+                for branch in self._branches
+                if not self._signs[branch] >= ({-1, 0, 1} if branch[2] else {-1, 1})
             ]
             if not waiting:
                 return

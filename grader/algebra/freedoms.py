@@ -35,9 +35,16 @@ def up_to_a_term(key: Key, answer: Node, free_of: Sequence[Symbol], *, and_facto
 def up_to_a_factor(key: Key, answer: Node, free_of: Sequence[Symbol]) -> Test:
     def test(trial: Trial, point: Point, expected: Value, found: Value) -> bool:
         other = point.redrawn(free_of, 1)
-        ours, theirs = cells(found) + cells(trial.value(answer, other)), cells(expected) + cells(trial.value(key.node, other))
-        our, their = next((pair for pair in zip(ours, theirs, strict=True) if pair[1] != 0), (fmpq(1), fmpq(1)))
-        return not our * their <= 0 and trial.equal([[cell * their for cell in ours]], [[cell * our for cell in theirs]])
+        ours, theirs = (
+            cells(found) + cells(trial.value(answer, other)),
+            cells(expected) + cells(trial.value(key.node, other)),
+        )
+        our, their = next(
+            (pair for pair in zip(ours, theirs, strict=True) if pair[1] != 0), (fmpq(1), fmpq(1))
+        )
+        return not our * their <= 0 and trial.equal(
+            [[cell * their for cell in ours]], [[cell * our for cell in theirs]]
+        )
 
     return test
 
@@ -50,7 +57,9 @@ def is_within(found: Scalar, expected: Scalar, absolute: Fraction, relative: Fra
 
 def within(absolute: Fraction, relative: Fraction) -> Test:
     def test(trial: Trial, point: Point, expected: Value, found: Value) -> bool:
-        return all(is_within(*pair, absolute, relative) for pair in zip(cells(found), cells(expected), strict=True))
+        return all(
+            is_within(*pair, absolute, relative) for pair in zip(cells(found), cells(expected), strict=True)
+        )
 
     return test
 
@@ -72,7 +81,10 @@ def coefficients_within(key: Key, answer: Node, absolute: Fraction) -> Test:
                 return False
             by_size[read] = ours
         columns = zip(*by_size[read], strict=True)
-        linear = [sum(point.cell(cell) * weight for cell, weight in zip(read, column, strict=True)) for column in columns]
+        linear = [
+            sum(point.cell(cell) * weight for cell, weight in zip(read, column, strict=True))
+            for column in columns
+        ]
         return trial.equal([linear], [cells(found)])
 
     return test
@@ -92,7 +104,10 @@ def same_growth(key: Key, answer: Node) -> Outcome:
             ratios = []
             # Doubling the exponent doubles a logarithm, so that factors of log n show.
             for bits in (trial.bits, 4 * trial.bits):
-                sizes = {(symbol,): (97 + 6 * at) * fmpq(2) ** (bits * rate) for at, (symbol, rate) in enumerate(zip(symbols, direction, strict=True))}
+                sizes = {
+                    (symbol,): (97 + 6 * at) * fmpq(2) ** (bits * rate)
+                    for at, (symbol, rate) in enumerate(zip(symbols, direction, strict=True))
+                }
                 point = Point(0, fixed=sizes)
                 try:
                     ratios.append(arb(trial.value(answer, point)) / arb(trial.value(key.node, point)))
@@ -103,6 +118,8 @@ def same_growth(key: Key, answer: Node) -> Outcome:
                 except NoValue:
                     ratios.append(arb(0))
             if not (ratios[0] > 0 and abs(ratios[1] / ratios[0] - 1) < fmpq(1, 20)):
-                growing = ", ".join(symbol.name for symbol, rate in zip(symbols, direction, strict=True) if rate)
+                growing = ", ".join(
+                    symbol.name for symbol, rate in zip(symbols, direction, strict=True) if rate
+                )
                 return Counterexample(f"large {growing}" if growing else "fixed sizes")
     return Agreement(len(directions))

@@ -72,7 +72,9 @@ class Point:
         outputs = []
         for row in range(len(values)):
             key = (self.seed, function.name, len(values), row)
-            weights = [fmpq(int(_draws(*key, column)[0] * 38) * 2 - 37, 16) for column in range(len(values) + 2)]
+            weights = [
+                fmpq(int(_draws(*key, column)[0] * 38) * 2 - 37, 16) for column in range(len(values) + 2)
+            ]
             mixed = sum((weight * value for weight, value in zip(weights, values, strict=False)), weights[-1])
             outputs.append(mixed + self.arithmetic.divide(weights[-2], 1 + mixed * mixed))
         return outputs
@@ -96,7 +98,11 @@ class Point:
         if domain.kind == "nonzero" or (domain.kind == "definite" and cell[-1] == cell[-2]):
             return bool(value > 0 or value < 0)
         low, high = self._bounds(cell[0])
-        gaps = [gap for gap in (low is not None and value - low, high is not None and high - value) if gap is not False]
+        gaps = [
+            gap
+            for gap in (low is not None and value - low, high is not None and high - value)
+            if gap is not False
+        ]
         return all(gap > 0 if domain.strict else not gap < 0 for gap in gaps)
 
     def is_admissible(self) -> bool:
@@ -108,7 +114,9 @@ class Point:
     def described(self, cells: Iterable[Cell]) -> str:
         """These cells' values, a vector or a family at a time."""
         grouped: dict[tuple[Symbol, tuple[int, ...]], list[Cell]] = {}
-        for cell in sorted(set(cells), key=lambda cell: (cell[0].domain.kind != "size", cell[0].name, cell[1:])):
+        for cell in sorted(
+            set(cells), key=lambda cell: (cell[0].domain.kind != "size", cell[0].name, cell[1:])
+        ):
             symbol: Symbol = cell[0]
             grouped.setdefault((symbol, cell[1 : 1 + symbol.random + len(symbol.over)]), []).append(cell)
         said = []
@@ -130,13 +138,21 @@ class Point:
         if domain.kind == "size":
             # The first points are small, which makes short counterexamples. Sizes differ from each other.
             place = symbol.place + self.seed
-            return fmpq(_SIZES[place % (3 if self.seed < 6 else 5)] if self.seed % 7 != 6 else 2 + int(first * 5))
+            return fmpq(
+                _SIZES[place % (3 if self.seed < 6 else 5)] if self.seed % 7 != 6 else 2 + int(first * 5)
+            )
         if domain.kind in ("labels", "subset") and (planted := self._planted(cell)) is not None:
             return fmpq(planted)
         if (choices := self.choices(cell)) is not None:
             # A lone index or label takes its values in turn, so that none is missed.
             is_lone = len(cell) == 1 and self.seed % 2 == 0
-            return fmpq(choices[(self.seed // 2 + symbol.place * (self.seed // 4)) % len(choices) if is_lone else int(first * len(choices))])
+            return fmpq(
+                choices[
+                    (self.seed // 2 + symbol.place * (self.seed // 4)) % len(choices)
+                    if is_lone
+                    else int(first * len(choices))
+                ]
+            )
         low, high = self._bounds(symbol)
         if low is not None and high is not None:
             share = fmpq(1 + int(first * 9972), 9973)

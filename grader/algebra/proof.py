@@ -110,7 +110,9 @@ class _GeneralPoint(Point):
         name, (low, high) = f"{symbol.name}{cell[1:]}", self._bounds(symbol)
         if low is None:
             return sympy.Symbol(name, real=True)
-        part = sympy.Symbol(name, **{"positive" if symbol.domain.strict or high is not None else "nonnegative": True})
+        part = sympy.Symbol(
+            name, **{"positive" if symbol.domain.strict or high is not None else "nonnegative": True}
+        )
         return low + (part if high is None else (high - low) * part / (1 + part))
 
 
@@ -152,7 +154,10 @@ def _terms(expression: Any) -> tuple[int, int]:
     """At most how many terms its numerator and its denominator have, multiplied out."""
     parts = [_terms(argument) for argument in expression.args]
     if expression.is_Add:
-        by_denominator = {term.as_numer_denom()[1] if below > 1 else 1: below for term, (_, below) in zip(expression.args, parts, strict=True)}
+        by_denominator = {
+            term.as_numer_denom()[1] if below > 1 else 1: below
+            for term, (_, below) in zip(expression.args, parts, strict=True)
+        }
         common = prod(by_denominator.values())
         return sum(above * common // below for above, below in parts), common
     if expression.is_Mul:

@@ -14,10 +14,16 @@ Gap = Callable[[Point], Scalar]
 
 _HALVINGS = 110
 _MOST_ROOTS = 6
-_GRID = [sign * fmpq(1009, 1000) * fmpq(2) ** power for sign in (1, -1) for power in (-30, -12, *range(-6, 9), 12, 20, 40)]
+_GRID = [
+    sign * fmpq(1009, 1000) * fmpq(2) ** power
+    for sign in (1, -1)
+    for power in (-30, -12, *range(-6, 9), 12, 20, 40)
+]
 
 
-def on_zero(gap: Gap, point: Point, cell: Cell, marks: Sequence[Scalar] = (), *, every: bool) -> Iterator[Point]:
+def on_zero(
+    gap: Gap, point: Point, cell: Cell, marks: Sequence[Scalar] = (), *, every: bool
+) -> Iterator[Point]:
     """Points of the domain that differ from `point` in one cell: with the gap zero, and just to either side.
 
     `marks` are sizes near which to look closely. Unless `every` zero is wanted, one nearby will do.
@@ -27,9 +33,13 @@ def on_zero(gap: Gap, point: Point, cell: Cell, marks: Sequence[Scalar] = (), *,
             yield from (point.moved({cell: fmpq(choice)}) for choice in choices if choice != point.cell(cell))
         return
     if cell[0].domain.kind == "size":
-        values = [fmpq(centre(mark).floor() + step) for mark in marks[:8] if 5 < mark < 100 for step in (0, 1)]
+        values = [
+            fmpq(centre(mark).floor() + step) for mark in marks[:8] if 5 < mark < 100 for step in (0, 1)
+        ]
     else:
-        values = [near for root in zeros(gap, point, cell, marks, every=every) for near in _around(root, cell)]
+        values = [
+            near for root in zeros(gap, point, cell, marks, every=every) for near in _around(root, cell)
+        ]
     yield from (moved for value in values if (moved := point.moved({cell: value})).is_admissible())
 
 
@@ -62,12 +72,17 @@ def zeros(gap: Gap, point: Point, cell: Cell, marks: Sequence[Scalar] = (), *, e
         slope = (there - here) / step
         far = [start + offset for offset in ((-(2**20), -3, 2**20) if every or BALLS.same(slope, 0) else ())]
         heights = [along(value) for value in far]
-        if all(height is not None and BALLS.same(height, here + slope * (value - start)) for value, height in zip(far, heights, strict=True)):
+        if all(
+            height is not None and BALLS.same(height, here + slope * (value - start))
+            for value, height in zip(far, heights, strict=True)
+        ):
             if BALLS.same(slope, 0):
                 return []
             if _is_zero(along(root := start - here / slope)):
                 return [root]
-    near = [sign * mark * fmpq(tenths, 1000) for mark in marks[:8] for sign in (1, -1) for tenths in (997, 1003)]
+    near = [
+        sign * mark * fmpq(tenths, 1000) for mark in marks[:8] for sign in (1, -1) for tenths in (997, 1003)
+    ]
     return [root for root in _scanned(along, sorted({*_GRID, *near, start})) if _is_zero(along(root))]
 
 

@@ -8,7 +8,15 @@ from grader.algebra.arithmetic import NoValue, Scalar, TooLarge, Undefined
 from grader.algebra.balls import BALLS, precision
 from grader.algebra.points import Cell, Point
 from grader.algebra.roots import on_zero, one_of_each, zeros
-from grader.algebra.trial import Agreement, Counterexample, Outcome, OutOfSteps, Trial, Undecided, standard_points
+from grader.algebra.trial import (
+    Agreement,
+    Counterexample,
+    Outcome,
+    OutOfSteps,
+    Trial,
+    Undecided,
+    standard_points,
+)
 from grader.limits import Limits
 from grader.notation import operations as ops
 from grader.notation.tree import Node, is_op
@@ -51,7 +59,9 @@ def same_solutions(key: Node, answer: Node, limits: Limits, *, partial_domain: b
             except NoValue:
                 continue
             if expected != found:
-                return Counterexample(point.described(evaluator.read), str(expected).lower(), str(found).lower())
+                return Counterexample(
+                    point.described(evaluator.read), str(expected).lower(), str(found).lower()
+                )
             seen.add(expected)
             count += 1
     if True in seen or (count and not any(is_op(part, "=") for part in comparisons(key))):

@@ -16,13 +16,37 @@ from grader.notation.errors import Unreadable
 from grader.report import Result
 
 _NUMBER = r"(?<![\w.^-])(?:10\^\(?-\d\)?|\d+/[1-9]\d*|(?:0,\d+(?!\.)|\d*\.?\d+)(?:e-\d)?(?:\s*\\?%)?)"
-_REASON = re.compile(r"\b(?:because|since|as|while|whereas|which|where|due|with)\b|因为|由于|—| - |(?<=\S)\s*\((?![a-z]\))")
-_CONCLUSION = re.compile(r"\b(?:so|therefore|hence|thus|answer(?: is)?)\b|所以|因此|答案|=>|⇒|→|\\rightarrow|\\implies")
+_REASON = re.compile(
+    r"\b(?:because|since|as|while|whereas|which|where|due|with)\b|因为|由于|—| - |(?<=\S)\s*\((?![a-z]\))"
+)
+_CONCLUSION = re.compile(
+    r"\b(?:so|therefore|hence|thus|answer(?: is)?)\b|所以|因此|答案|=>|⇒|→|\\rightarrow|\\implies"
+)
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])[.!?;](?:\s|$)|\n\s*\n")
-_DENIAL_BEFORE = re.compile(r"(?:\b(?:not|never|no|nor|except|than|instead of|without|unlike|but)|n['’]t|不是?|非|除了?)(?:\s+(?:the|to|on|an?|be|is|for|applied|rotated?))*\W*$")
-_DENIAL_AFTER = re.compile(r"^\W*(?:(?:is|are|does|do|stays?|remains?|gets?)\s*(?:not\b|n['’]t|never|un\w+|left|wrong|incorrect)|不)")
+_DENIAL_BEFORE = re.compile(
+    r"(?:\b(?:not|never|no|nor|except|than|instead of|without|unlike|but)|n['’]t|不是?|非|除了?)(?:\s+(?:the|to|on|an?|be|is|for|applied|rotated?))*\W*$"
+)
+_DENIAL_AFTER = re.compile(
+    r"^\W*(?:(?:is|are|does|do|stays?|remains?|gets?)\s*(?:not\b|n['’]t|never|un\w+|left|wrong|incorrect)|不)"
+)
 _DOUBT = re.compile(r"\b(?:not|no|never|wrong|worst|worse|least|except|neither|none)\b|n['’]t|[不没无非]")
-_LETTER_WORDS = {"and", "or", "option", "options", "choice", "answer", "is", "are", "the", "my", "it", "i", "choose", "pick", "correct"}
+_LETTER_WORDS = {
+    "and",
+    "or",
+    "option",
+    "options",
+    "choice",
+    "answer",
+    "is",
+    "are",
+    "the",
+    "my",
+    "it",
+    "i",
+    "choose",
+    "pick",
+    "correct",
+}
 
 
 class Question(Settings):
@@ -53,7 +77,12 @@ class _Options:
     def __init__(self, options: Mapping[str, Sequence[str]]) -> None:
         self.names = list(options)
         self._numbers = {_value(name): name for name in options if re.fullmatch(_NUMBER, name)}
-        spellings = [(each.lower(), name) for name, others in options.items() for each in (name, *others) if not re.fullmatch(_NUMBER, each)]
+        spellings = [
+            (each.lower(), name)
+            for name, others in options.items()
+            for each in (name, *others)
+            if not re.fullmatch(_NUMBER, each)
+        ]
         self._spellings = sorted(spellings, key=lambda pair: -len(pair[0]))
         patterns = [f"({self._pattern(spelling)})" for spelling, _ in self._spellings]
         self._names = re.compile("|".join([*patterns, *[f"({_NUMBER})"] * bool(self._numbers)]))
@@ -67,18 +96,28 @@ class _Options:
         chosen, denied = set(), set()
         for match in self._names.finditer(text):
             position = (match.lastindex or 1) - 1
-            name = self._spellings[position][1] if position < len(self._spellings) else self._numbers.get(_value(match[0][:40]))
+            name = (
+                self._spellings[position][1]
+                if position < len(self._spellings)
+                else self._numbers.get(_value(match[0][:40]))
+            )
             if name:
-                is_denied = _DENIAL_BEFORE.search(text[max(match.start() - 40, 0) : match.start()]) or _DENIAL_AFTER.match(text[match.end() :])
+                is_denied = _DENIAL_BEFORE.search(
+                    text[max(match.start() - 40, 0) : match.start()]
+                ) or _DENIAL_AFTER.match(text[match.end() :])
                 (denied if is_denied else chosen).add(name)
         rest = self._names.sub(" ", text)
-        return _Mentions(frozenset(chosen | self._lettered(text, rest, named=bool(chosen))), frozenset(denied), rest)
+        return _Mentions(
+            frozenset(chosen | self._lettered(text, rest, named=bool(chosen))), frozenset(denied), rest
+        )
 
     def _lettered(self, text: str, rest: str, *, named: bool) -> set[str]:
         letters = ascii_lowercase[: len(self.names)]
         words = [word for word in re.findall(r"[a-z]+", rest) if word not in _LETTER_WORDS]
         found = "".join(words)
-        if not (set(found) <= set(letters) and len(set(found)) == len(found)) or (named and re.search(r"\ba [a-z]", text)):
+        if not (set(found) <= set(letters) and len(set(found)) == len(found)) or (
+            named and re.search(r"\ba [a-z]", text)
+        ):
             # Among other words, `a` is an option only where it is marked as one.
             found = "".join(re.findall(rf"(?:^\s*|\(|option )([{letters}])(?:[).:,]|\s*$)", text))
         return {self.names[letters.index(letter)] for letter in found}
@@ -88,17 +127,26 @@ class _Options:
         text = plain(boxed(text)).lower().replace("*", " ")
         conclusion = _CONCLUSION.split(text)[-1]
         text = conclusion if self.mentions(_REASON.split(conclusion)[0]).chosen else text
-        clauses = [self.mentions(re.split(_REASON, re.sub(r"\((?=or\b)", " ", sentence).lstrip("( "))[0]) for sentence in _SENTENCE_END.split(text)]
-        naming = [clause for clause in clauses if clause.chosen] or [clause for clause in [self.mentions(text)] if clause.chosen]
+        clauses = [
+            self.mentions(re.split(_REASON, re.sub(r"\((?=or\b)", " ", sentence).lstrip("( "))[0])
+            for sentence in _SENTENCE_END.split(text)
+        ]
+        naming = [clause for clause in clauses if clause.chosen] or [
+            clause for clause in [self.mentions(text)] if clause.chosen
+        ]
         listed = ", ".join(self.names)
         if not naming:
             if self._numbers and re.fullmatch(rf"\W*{_NUMBER}\W*", text):
                 return frozenset()
             raise Unreadable(f"No option is chosen here. The options are {listed}.")
         first = naming[0]
-        is_contradicted = any(clause.chosen - first.chosen or clause.denied & first.chosen for clause in clauses)
+        is_contradicted = any(
+            clause.chosen - first.chosen or clause.denied & first.chosen for clause in clauses
+        )
         if is_contradicted or (_DOUBT.search(first.rest) and not first.denied):
-            raise Unreadable(f"It is not clear which is chosen. Write just the option, or put it in `\\boxed{{…}}`: {listed}.")
+            raise Unreadable(
+                f"It is not clear which is chosen. Write just the option, or put it in `\\boxed{{…}}`: {listed}."
+            )
         if len(first.chosen) > 1 and re.search(r"\bor\b|或", first.rest):
             return frozenset(self.names)
         return first.chosen
@@ -109,14 +157,20 @@ def prepare(part: Part, assignment: Assignment) -> Check:
     options = _Options(question.options)
     key = frozenset([secret.key] if isinstance(secret.key, str) else secret.key)
     if not key or not key < set(options.names) or (len(key) > 1 and not question.several):
-        raise part.secret.error("key", f"it must be {'some' if question.several else 'one'} of {', '.join(options.names)}")
+        raise part.secret.error(
+            "key", f"it must be {'some' if question.several else 'one'} of {', '.join(options.names)}"
+        )
 
     def judge(text: str, earlier: Sequence[Numbers | None]) -> Result:
         chosen = options.chosen(text)
         read_as = ", ".join(name for name in options.names if name in chosen)
         if chosen == key:
             return Result("correct", "Right.", read_as=read_as)
-        message = "One option is asked for, and this names several." if len(chosen) > 1 and not question.several else "Not right."
+        message = (
+            "One option is asked for, and this names several."
+            if len(chosen) > 1 and not question.several
+            else "Not right."
+        )
         return Result("wrong", message, read_as=read_as, instructor_note=f"Key: {', '.join(sorted(key))}")
 
     return Check(judge)

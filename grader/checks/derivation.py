@@ -96,14 +96,23 @@ class _Derivation:
         others = []
         for chain in working.chains:
             begins = next((at for at, line in enumerate(chain[:-1]) if self._is_start(line)), None)
-            if begins is not None and begins > 1 and not all(isinstance(line.reading, NotationError) for line in chain[: begins - 1]):
+            if (
+                begins is not None
+                and begins > 1
+                and not all(isinstance(line.reading, NotationError) for line in chain[: begins - 1])
+            ):
                 begins = None
             is_open = not main or all(line.sign == "=" for line in main[1:])
             if not main and (begins is not None or chain[0].reading is None):
                 main = list(chain[begins:]) if begins is not None else [Line("", self.start, ()), *chain[1:]]
             elif main and is_open and (chain[0].reading is None or _is_repeat(chain[0], main[-1])):
                 main += chain[1:]
-            elif main and is_open and begins is not None and (chain[begins + 1].sign == "=" or len(chain) == begins + 2):
+            elif (
+                main
+                and is_open
+                and begins is not None
+                and (chain[begins + 1].sign == "=" or len(chain) == begins + 2)
+            ):
                 main += chain[begins + 1 :]
             else:
                 others.append(chain)
@@ -117,7 +126,11 @@ class _Derivation:
             _steps(working.chains[0])
         for steps in readable:
             if len(steps) > 2 and form_of(steps[-1].node) == form_of(self.start) and self.links.hold(steps):
-                return Result("review", "The chain is true, but runs backwards. A person will read it.", read_as=_typeset(steps))
+                return Result(
+                    "review",
+                    "The chain is true, but runs backwards. A person will read it.",
+                    read_as=_typeset(steps),
+                )
         message = f"The derivation must be a chain `a = b = c` that starts at `{latex(self.start)}`."
         return Result("wrong", message, read_as=_typeset(readable[0]) if readable else "")
 
@@ -134,12 +147,24 @@ class _Derivation:
         work = [next(same) for form, same in groupby(lines, form_of) if form not in ends]
         lacking = [use for use in self.through if not any(count_uses(line, use) for line in work)]
         if len(work) < self.question.lines or lacking:
-            needed = f"a line with {_named(lacking[0])}" if lacking else f"{self.question.lines} line(s) of work"
+            needed = (
+                f"a line with {_named(lacking[0])}" if lacking else f"{self.question.lines} line(s) of work"
+            )
             message = f"Every link holds, but the chain needs {needed} between its start and its end. Reordering and padding are no work."
             return Result("review" if has_other_work else "wrong", message)
-        points = [point for start in self.links.points[:6] if (point := self.links.onto(start) if self.links.onto else start)][:2]
-        if not any(contains(line, milestone, points, self.table.limits) for line in work for milestone in self.milestones):
-            return Result("review", "Every link holds, but not by one of the usual routes. A person will read it.")
+        points = [
+            point
+            for start in self.links.points[:6]
+            if (point := self.links.onto(start) if self.links.onto else start)
+        ][:2]
+        if not any(
+            contains(line, milestone, points, self.table.limits)
+            for line in work
+            for milestone in self.milestones
+        ):
+            return Result(
+                "review", "Every link holds, but not by one of the usual routes. A person will read it."
+            )
         return None
 
     def _fault_of_end(self, last: Node) -> str:
@@ -186,7 +211,10 @@ def prepare(part: Part, assignment: Assignment) -> Check:
 
     def uses(field: str) -> list[Use]:
         names: list[str] = getattr(question, field)
-        return [name if name in _OPERATORS else symbols_named([name], part.table, part.question, field)[0] for name in names]
+        return [
+            name if name in _OPERATORS else symbols_named([name], part.table, part.question, field)[0]
+            for name in names
+        ]
 
     start = read(question.start, part.question, "start")
     closing = None

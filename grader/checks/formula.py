@@ -11,7 +11,16 @@ from grader.algebra import freedoms
 from grader.algebra.equality import Key, compare
 from grader.algebra.trial import Agreement, Counterexample, Outcome, Undecided
 from grader.checks import units
-from grader.checks.check import Check, Keyed, Numbers, Tolerance, evidence, key_text, symbols_named, with_mistake
+from grader.checks.check import (
+    Check,
+    Keyed,
+    Numbers,
+    Tolerance,
+    evidence,
+    key_text,
+    symbols_named,
+    with_mistake,
+)
 from grader.checks.diagnosis import diagnosis
 from grader.course.model import Assignment, Part
 from grader.course.settings import Settings
@@ -76,7 +85,11 @@ class Formula:
             case "order":
                 return freedoms.same_growth(key, answer)
             case "term" | "factor and term":
-                return compare(key, answer, freedoms.up_to_a_term(key, answer, self.free_of, and_factor=question.up_to != "term"))
+                return compare(
+                    key,
+                    answer,
+                    freedoms.up_to_a_term(key, answer, self.free_of, and_factor=question.up_to != "term"),
+                )
             case "factor":
                 return compare(key, answer, freedoms.up_to_a_factor(key, answer, self.free_of))
             case "sign" if isinstance(opposite := compare(key, ops.negated(answer)), Agreement):
@@ -89,13 +102,17 @@ class Formula:
 
     def _result(self, answer: Node, outcome: Outcome) -> Result:
         question = self.question
-        is_exact = question.up_to == "nothing" and not (question.tolerance or question.relative or question.coefficients)
+        is_exact = question.up_to == "nothing" and not (
+            question.tolerance or question.relative or question.coefficients
+        )
         note = f"Key: {latex(self.key.node)}"
         match outcome:
             case Agreement() if self.proofs and is_exact:
                 from grader.algebra.proof import proved  # SymPy takes half a second to import.
 
-                return Result("correct", f"Right ({evidence(replace(outcome, proved=proved(self.key.node, answer)))}).")
+                return Result(
+                    "correct", f"Right ({evidence(replace(outcome, proved=proved(self.key.node, answer)))})."
+                )
             case Agreement():
                 return Result("correct", f"Right ({evidence(outcome)}).")
             case Undecided(reason):
@@ -107,9 +124,15 @@ class Formula:
             case Counterexample() if question.coefficients:
                 message = f"Not right: each coefficient must be within {float(question.coefficients):g}."
             case Counterexample(where, expected, found):
-                general = diagnosis(self.key, answer) if self.diagnoses and question.up_to in ("nothing", "sign") else ""
+                general = (
+                    diagnosis(self.key, answer)
+                    if self.diagnoses and question.up_to in ("nothing", "sign")
+                    else ""
+                )
                 freedom = f", even up to a {question.up_to}" * (question.up_to != "nothing")
-                example = f"It fails at {where}, where it gives {found}." if where else f"It comes to {found}."
+                example = (
+                    f"It fails at {where}, where it gives {found}." if where else f"It comes to {found}."
+                )
                 message = " ".join(filter(None, [f"Not right{freedom}.", general, example]))
                 note += f"\nThere the key gives {expected}."
         return Result("wrong", message, instructor_note=note)
@@ -119,7 +142,9 @@ def several_values(reading: Reading) -> Exception:
     shown = " and ".join(f"`{latex(value.node)}`" for value in reading.values[:3])
     if reading.hedged:
         return Misfit(f"The answer gives several values for one: {shown}.")
-    return Unreadable(f"Several things here could be the answer, and they differ: {shown}. Put yours in `\\boxed{{…}}`.")
+    return Unreadable(
+        f"Several things here could be the answer, and they differ: {shown}. Put yours in `\\boxed{{…}}`."
+    )
 
 
 def prepare(part: Part, assignment: Assignment) -> Check:
@@ -146,15 +171,27 @@ def prepare(part: Part, assignment: Assignment) -> Check:
 
     text = key_text(part, secret, [None] * len(question.follows))
     by_the_key = formula(text, "key") if text is not None else None
-    mistakes = {name: formula(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()}
+    mistakes = {
+        name: formula(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()
+    }
 
     def judge(answer: str, earlier: Sequence[Numbers | None]) -> Result:
         result, node = by_the_key.judge(answer) if by_the_key else (None, None)
-        if (result is None or result.verdict == "wrong") and earlier and (own := key_text(part, secret, earlier)):
+        if (
+            (result is None or result.verdict == "wrong")
+            and earlier
+            and (own := key_text(part, secret, earlier))
+        ):
             followed, node = formula(own, "key").judge(answer)
-            result = following(followed, question.follows) if result is None or followed.verdict == "correct" else result
+            result = (
+                following(followed, question.follows)
+                if result is None or followed.verdict == "correct"
+                else result
+            )
         if result is None:
-            return Result("wrong", f"This part builds on {', '.join(question.follows)}, which has no usable answer.")
+            return Result(
+                "wrong", f"This part builds on {', '.join(question.follows)}, which has no usable answer."
+            )
         for name, mistake in mistakes.items():
             fits = result.verdict == "wrong" and node is not None and node.shape == mistake.key.node.shape
             if fits and node is not None and isinstance(mistake.outcome(node), Agreement):
@@ -165,4 +202,6 @@ def prepare(part: Part, assignment: Assignment) -> Check:
 
 
 def following(result: Result, parts: Sequence[str]) -> Result:
-    return replace(result, message=f"{result.message} This is by follow-through from your {', '.join(parts)}.")
+    return replace(
+        result, message=f"{result.message} This is by follow-through from your {', '.join(parts)}."
+    )

@@ -29,47 +29,79 @@ class _Grids:
     def __init__(self, question: Question) -> None:
         self._question = question
         self._all = frozenset(question.actions)
-        self._meanings: dict[str, Cell] = dict.fromkeys(("*", "∗", r"\ast", r"\star", "all", "any", "任意"), self._all)
+        self._meanings: dict[str, Cell] = dict.fromkeys(
+            ("*", "∗", r"\ast", r"\star", "all", "any", "任意"), self._all
+        )
         for action, others in question.actions.items():
             for spelling in (action, *others):
-                self._meanings[spelling.lower()] = self._meanings.get(spelling.lower(), frozenset()) | {action}
+                self._meanings[spelling.lower()] = self._meanings.get(spelling.lower(), frozenset()) | {
+                    action
+                }
         spellings = sorted([*self._meanings, *map(str.lower, question.marked)], key=len, reverse=True)
         self._action = re.compile("|".join(map(re.escape, spellings)))
 
     def read(self, text: str, width: int | None) -> list[list[Cell]]:
         text = _ENVIRONMENT.sub("", text).replace("\\\\", "\n").replace(r"\*", "*")
-        text = re.sub(r"\\?\{([^{}]*,[^{}]*?)\\?\}", lambda match: re.sub(r"[,\s]+", "/", match[1].strip()), text)
+        text = re.sub(
+            r"\\?\{([^{}]*,[^{}]*?)\\?\}", lambda match: re.sub(r"[,\s]+", "/", match[1].strip()), text
+        )
         text = re.sub(r"\*\*(\w+)\*\*", r"\1", text)
         lines = re.split(r"\n|;|\]\s*,?\s*\[", plain(text).lower())
         rows: list[list[Cell]] = []
         for line in lines:
             written = self._cells(re.sub(r"""[\[\]'"]""", "", _ROW_LABEL.sub("", line)), width)
-            known = [bool(self._action.match(cell)) and not self._action.sub("", cell).strip("/+,()- ") for cell in written]
+            known = [
+                bool(self._action.match(cell)) and not self._action.sub("", cell).strip("/+,()- ")
+                for cell in written
+            ]
             if known and all(known):
-                rows.append([self._cell(cell, len(rows) + 1, column) for column, cell in enumerate(written, 1)])
+                rows.append(
+                    [self._cell(cell, len(rows) + 1, column) for column, cell in enumerate(written, 1)]
+                )
             elif sum(known) * 2 > len(known) > 2:
-                raise Unreadable(f"`{written[known.index(False)][:40]}` in row {len(rows) + 1} is not an action. Use {', '.join(self._question.actions)}.")
+                raise Unreadable(
+                    f"`{written[known.index(False)][:40]}` in row {len(rows) + 1} is not an action. Use {', '.join(self._question.actions)}."
+                )
         if not rows:
             raise Unreadable("No grid was found. Write a line for each row, with spaces between the cells.")
         if len({len(row) for row in rows}) > 1:
             lengths = ", ".join(str(len(row)) for row in rows[:10])
-            raise Unreadable(f"The rows have {lengths} cells. Within a cell, put the actions together or join them by `/`.")
+            raise Unreadable(
+                f"The rows have {lengths} cells. Within a cell, put the actions together or join them by `/`."
+            )
         return rows
 
     def _cells(self, line: str, width: int | None) -> list[str]:
         line = re.sub(r"\s*([/+])\s*", r"\1", line.strip().strip("|│,.").strip())
-        ways = [[cell.strip() for cell in re.split(separator, line)] for separator in (r"[|&│]", r"\t+", r",\s+", ",", r"\s{2,}", r"\s+", r"[\s,]+")]
-        return next((cells for cells in ways if len(cells) == width), ways[0] if len(ways[0]) > 1 else ways[-1]) if line else []
+        ways = [
+            [cell.strip() for cell in re.split(separator, line)]
+            for separator in (r"[|&│]", r"\t+", r",\s+", ",", r"\s{2,}", r"\s+", r"[\s,]+")
+        ]
+        return (
+            next((cells for cells in ways if len(cells) == width), ways[0] if len(ways[0]) > 1 else ways[-1])
+            if line
+            else []
+        )
 
     def _cell(self, text: str, row: int, column: int) -> Cell:
         own = [letter.lower() for letter, place in self._question.marked.items() if place == (row, column)]
         found = self._action.findall(text)
-        actions = frozenset().union(*(self._meanings.get(each, {each.upper()}) for each in found if each not in own))
+        actions = frozenset().union(
+            *(self._meanings.get(each, {each.upper()}) for each in found if each not in own)
+        )
         return actions or self._all
 
     def shown(self, grid: Sequence[Sequence[Cell]]) -> str:
         order = list(self._question.actions)
-        texts = [["*" if cell == self._all else "".join(sorted(cell, key=lambda each: order.index(each) if each in order else -1)) for cell in row] for row in grid]
+        texts = [
+            [
+                "*"
+                if cell == self._all
+                else "".join(sorted(cell, key=lambda each: order.index(each) if each in order else -1))
+                for cell in row
+            ]
+            for row in grid
+        ]
         return "\n".join(" ".join(f"{text:<3}" for text in row).rstrip() for row in texts)
 
 
@@ -84,8 +116,13 @@ def prepare(part: Part, assignment: Assignment) -> Check:
         if (len(grid), len(grid[0])) != (height, width):
             if len(grid[0]) == 1 or len(grid) == 1:
                 raise Unreadable(f"Write {height} lines of {width} cells, with spaces between the cells.")
-            raise Misfit(f"The grid has {len(grid)} rows of {len(grid[0])} cells, and {height} of {width} are asked for.")
-        by_row = [sum(ours == theirs for ours, theirs in zip(*rows, strict=True)) for rows in zip(grid, key, strict=True)]
+            raise Misfit(
+                f"The grid has {len(grid)} rows of {len(grid[0])} cells, and {height} of {width} are asked for."
+            )
+        by_row = [
+            sum(ours == theirs for ours, theirs in zip(*rows, strict=True))
+            for rows in zip(grid, key, strict=True)
+        ]
         right, total = sum(by_row), height * width
         if right == total:
             return Result("correct", "Right in every cell.", read_as=grids.shown(grid))
@@ -93,6 +130,12 @@ def prepare(part: Part, assignment: Assignment) -> Check:
             f"{right} of {total} cells are right; by row, from the top: {', '.join(map(str, by_row))}. "
             "A cell needs all its best actions and no other."
         )
-        return Result("partial" if right else "wrong", message, right / total, grids.shown(grid), instructor_note=f"Key:\n{grids.shown(key)}")
+        return Result(
+            "partial" if right else "wrong",
+            message,
+            right / total,
+            grids.shown(grid),
+            instructor_note=f"Key:\n{grids.shown(key)}",
+        )
 
     return Check(judge)

@@ -40,17 +40,29 @@ class Links:
             link = f"Link {position}, to `{SIGNS[step.sign]} {latex(step.node)}`,"
             is_zero = isinstance(step.node, Number) and step.node.value == 0
             if before.node.shape != step.node.shape and not is_zero:
-                return Result("wrong", f"{link} is broken: it joins {described(before.node.shape)} to {described(step.node.shape)}.")
+                return Result(
+                    "wrong",
+                    f"{link} is broken: it joins {described(before.node.shape)} to {described(step.node.shape)}.",
+                )
             match self.outcome(before.node, step):
                 case Undecided(reason):
                     return Result("review", f"{link} could not be decided. {reason}")
-                case Counterexample() if _has_loose_derivative(before.node) or _has_loose_derivative(step.node):
-                    return Result("review", f"{link} could not be confirmed: it differentiates by something other than a symbol.")
+                case Counterexample() if _has_loose_derivative(before.node) or _has_loose_derivative(
+                    step.node
+                ):
+                    return Result(
+                        "review",
+                        f"{link} could not be confirmed: it differentiates by something other than a symbol.",
+                    )
                 case Counterexample(where, undefined=undefined) if undefined:
                     return Result("wrong", f"{link} is broken: {undefined} at {where}.")
                 case Counterexample(where, left, right):
-                    values = f"the line gives {right}" + f" and the one before {left}" * (position > 1 or not hide_first)
-                    return Result("wrong", f"{link} is the first that is broken. At {where or 'any point'}, {values}.")
+                    values = f"the line gives {right}" + f" and the one before {left}" * (
+                        position > 1 or not hide_first
+                    )
+                    return Result(
+                        "wrong", f"{link} is the first that is broken. At {where or 'any point'}, {values}."
+                    )
         return None
 
     def outcome(self, before: Node, step: Step) -> Outcome:
@@ -77,4 +89,7 @@ def _has_loose_derivative(node: Node) -> bool:
     """What is held fixed in `∂ℓ/∂h` is the writer's choice, so a mismatch there proves nothing."""
     variables = [inner.args[1] for inner in walk(node) if is_op(inner, "derivative")]
     roots = [variable.args[0] if is_op(variable, "entry") else variable for variable in variables]
-    return any(root.args and not isinstance(root, Name) or (isinstance(root, Name) and root.symbol.role != "free") for root in roots)
+    return any(
+        (root.args and not isinstance(root, Name)) or (isinstance(root, Name) and root.symbol.role != "free")
+        for root in roots
+    )

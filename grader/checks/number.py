@@ -68,7 +68,9 @@ class _Numbers:
     def read(self, text: str, shape: Shape) -> Reading:
         reading = read_numbers(text, self.part.table, replace(self.form, shape=shape))
         values = [each for value in reading.values for each in self._restated(value)]
-        if not all(self._is_rounding(value, values[0]) or self._is_rounding(values[0], value) for value in values[1:]):
+        if not all(
+            self._is_rounding(value, values[0]) or self._is_rounding(values[0], value) for value in values[1:]
+        ):
             raise several_values(reading)
         return replace(reading, values=values)
 
@@ -79,7 +81,11 @@ class _Numbers:
             pairs = list(enumerate(zip(found.cells, key.cells, strict=True)))
             return min(
                 (
-                    [at for at, (ours, theirs) in pairs if not is_within(ours * BALLS.number(factor), theirs, absolute, relative)]
+                    [
+                        at
+                        for at, (ours, theirs) in pairs
+                        if not is_within(ours * BALLS.number(factor), theirs, absolute, relative)
+                    ]
                     for factor in factors
                 ),
                 key=len,
@@ -92,7 +98,9 @@ class _Numbers:
     def _restated(self, value: Value) -> list[Value]:
         """`0.875 (7/8)` says one thing twice, and is no product."""
         node = value.node
-        if is_op(node, "product", "quotient") and any(atom.text == "(" and atom.spaced for atom in value.atoms[1:4]):
+        if is_op(node, "product", "quotient") and any(
+            atom.text == "(" and atom.spaced for atom in value.atoms[1:4]
+        ):
             halves = [replace(value, node=half) for half in node.args]
             if is_op(node, "product") and len(halves) == 2 and value.atoms[-1].text == ")":
                 is_joined = any(atom.text in "*·×" for atom in value.atoms[:2])
@@ -111,16 +119,31 @@ def _last_digit(node: Node) -> Fraction:
     if is_op(node, "quotient") and node.args[1] == Number(Fraction(100)):
         return _last_digit(node.args[0]) / 100
     is_decimal = isinstance(node, Number) and "." in node.text and "e" not in node.text.lower()
-    return Fraction(1, 10 ** len(node.text.partition(".")[2])) if isinstance(node, Number) and is_decimal else Fraction(0)
+    return (
+        Fraction(1, 10 ** len(node.text.partition(".")[2]))
+        if isinstance(node, Number) and is_decimal
+        else Fraction(0)
+    )
 
 
 def prepare(part: Part, assignment: Assignment) -> Check:
     question, secret = part.question.validated(Question), part.secret.validated(Keyed)
-    part = replace(part, table=Table(tuple(each for each in part.table.symbols if each.role != "free"), calculus=False, limits=assignment.limits))
-    form = Form(names=part.names, numeric=True, has_unit=bool(question.unit), is_dimensions=question.dimensions)
+    part = replace(
+        part,
+        table=Table(
+            tuple(each for each in part.table.symbols if each.role != "free"),
+            calculus=False,
+            limits=assignment.limits,
+        ),
+    )
+    form = Form(
+        names=part.names, numeric=True, has_unit=bool(question.unit), is_dimensions=question.dimensions
+    )
     numbers = _Numbers(part, question, form)
     key = numbers.key(key_text(part, secret, [None] * len(question.follows)) or "", "key")
-    mistakes = {name: numbers.key(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()}
+    mistakes = {
+        name: numbers.key(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()
+    }
 
     def judge(answer: str, earlier: Sequence[Numbers | None]) -> Result:
         reading = numbers.read(answer, key.shape)
@@ -136,13 +159,19 @@ def prepare(part: Part, assignment: Assignment) -> Check:
         if own and not numbers.wrong_cells(reading, numbers.key(own, "key")):
             return following(right, question.follows)
         note = f"Key: {', '.join(map(shown, key.cells))} {key.unit}".strip()
-        wrong = replace(right, verdict="wrong", message=_message(question, key.shape, off), instructor_note=note)
+        wrong = replace(
+            right, verdict="wrong", message=_message(question, key.shape, off), instructor_note=note
+        )
         for name, mistake in mistakes.items():
             if mistake.shape == key.shape and not numbers.wrong_cells(reading, mistake):
                 return with_mistake(wrong, name, secret.mistakes[name])
         return wrong
 
-    return Check(judge, question.follows, lambda answer: as_numbers(numbers.read(answer, key.shape).values[0].node, assignment.limits))
+    return Check(
+        judge,
+        question.follows,
+        lambda answer: as_numbers(numbers.read(answer, key.shape).values[0].node, assignment.limits),
+    )
 
 
 def _message(question: Question, shape: Shape, off: Sequence[int]) -> str:

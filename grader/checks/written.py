@@ -41,7 +41,9 @@ class WrittenChecks:
                 raise part.secret.error("key", f"it has no value: {error}") from None
             for earlier in check.follows:
                 if earlier not in self._checks or self._checks[earlier].numbers is None:
-                    raise part.question.error("follows", f"`{earlier}` is not an earlier part whose answer is numbers")
+                    raise part.question.error(
+                        "follows", f"`{earlier}` is not an earlier part whose answer is numbers"
+                    )
             self._checks[part.id] = check
 
     def result(self, part: str, answers: Mapping[str, str]) -> Result:
@@ -49,8 +51,13 @@ class WrittenChecks:
         if not answer.strip():
             return Result("missing", "No answer was given.")
         if len(answer) > self._limits.answer_characters:
-            return Result("unreadable", f"The answer is past the limit of {self._limits.answer_characters:,} characters.")
-        return self._judged(part, answer, *(answers.get(earlier, "") for earlier in self._checks[part].follows))
+            return Result(
+                "unreadable",
+                f"The answer is past the limit of {self._limits.answer_characters:,} characters.",
+            )
+        return self._judged(
+            part, answer, *(answers.get(earlier, "") for earlier in self._checks[part].follows)
+        )
 
     def _judge(self, part: str, answer: str, *earlier: str) -> Result:
         check = self._checks[part]
@@ -65,5 +72,9 @@ class WrittenChecks:
                 unread += [name] * (not isinstance(error, Misfit))
         result = guarded(lambda: check.judge(answer, numbers), answer)
         if unread and result.verdict == "wrong":
-            return Result("review", f"This may follow from your {unread[0]}, which could not be read.", read_as=result.read_as)
+            return Result(
+                "review",
+                f"This may follow from your {unread[0]}, which could not be read.",
+                read_as=result.read_as,
+            )
         return result

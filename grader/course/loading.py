@@ -19,7 +19,12 @@ from grader.notation.symbols import Table
 _Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w-]*$")]
 _FRONT_MATTER = re.compile(r"\s*(---[ \t]*\n.*?\n)---[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
 
-Symbols = dict[str, Annotated[Declaration, BeforeValidator(lambda value: {"type": value} if isinstance(value, str) else value)]]
+Symbols = dict[
+    str,
+    Annotated[
+        Declaration, BeforeValidator(lambda value: {"type": value} if isinstance(value, str) else value)
+    ],
+]
 
 
 class _AssignmentFile(Settings):
@@ -60,7 +65,9 @@ class _TextLoader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignor
         names = [name.value for name, _ in node.value]
         for index, (name, _) in enumerate(node.value):
             if name.value in names[:index]:
-                raise yaml.MarkedYAMLError(problem=f"`{name.value}` is given twice", problem_mark=name.start_mark)
+                raise yaml.MarkedYAMLError(
+                    problem=f"`{name.value}` is given twice", problem_mark=name.start_mark
+                )
         return super().construct_mapping(node, deep)
 
 
@@ -80,7 +87,15 @@ def load_assignment(name: str | Path) -> Assignment:
     if not reference.is_dir():
         raise AssignmentError(f"{reference}: the keys of {folder} belong in this folder, which is missing")
     problems = tuple(_problem(problem, folder, reference, settings.limits) for problem in settings.problems)
-    return Assignment(folder, settings.title, settings.device, settings.limits, settings.proofs, settings.diagnoses, problems)
+    return Assignment(
+        folder,
+        settings.title,
+        settings.device,
+        settings.limits,
+        settings.proofs,
+        settings.diagnoses,
+        problems,
+    )
 
 
 def _folder(name: str | Path) -> Path:
@@ -89,7 +104,9 @@ def _folder(name: str | Path) -> Path:
         if (folder / "assignment.yaml").is_file():
             return folder.resolve()
     names = ", ".join(sorted(file.parent.name for file in builtin.glob("*/assignment.yaml")))
-    raise AssignmentError(f"{name} is neither a folder with an assignment.yaml nor a built-in assignment ({names})")
+    raise AssignmentError(
+        f"{name} is neither a folder with an assignment.yaml nor a built-in assignment ({names})"
+    )
 
 
 def _text(file: Path) -> str:
@@ -106,7 +123,9 @@ def _fields(file: Path, text: str) -> Fields:
         values = yaml.load(text, _TextLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise AssignmentError(f"{file}, line {line}: {error.problem}. LaTeX is safest in 'single quotes'.") from None
+        raise AssignmentError(
+            f"{file}, line {line}: {error.problem}. LaTeX is safest in 'single quotes'."
+        ) from None
     except yaml.YAMLError as error:
         raise AssignmentError(f"{file}: {error}") from None
     if not isinstance(values, dict):
@@ -120,7 +139,9 @@ def _problem(name: str, folder: Path, reference: Path, limits: Limits) -> Proble
         raise AssignmentError(f"{file}: it must start with its fields, between two lines of `---`")
     fields = _fields(file, match[1])
     settings = fields.validated(_ProblemFile)
-    secrets = _fields(secret_file, _text(secret_file)) if secret_file.exists() else Fields(secret_file, (), {})
+    secrets = (
+        _fields(secret_file, _text(secret_file)) if secret_file.exists() else Fields(secret_file, (), {})
+    )
     for part, secret in secrets.values.items():
         if part not in settings.parts or not isinstance(secret, Mapping):
             raise secrets.error(part, f"expected the fields of one of the parts {', '.join(settings.parts)}")
@@ -154,6 +175,10 @@ def _part(name: str, public: Fields, private: Fields, table: Table, plugin: Path
     with private.reading("symbols"):
         table = declare(table, secret.symbols)
     with public.reading("barred"):
-        table = replace(bar(table, [*question.name, *question.barred]), calculus=question.kind == "derivation")
-    names = tuple(spelling for each in question.name if (symbol := find(table, each)) for spelling in symbol.spellings)
+        table = replace(
+            bar(table, [*question.name, *question.barred]), calculus=question.kind == "derivation"
+        )
+    names = tuple(
+        spelling for each in question.name if (symbol := find(table, each)) for spelling in symbol.spellings
+    )
     return Part(name, question.kind, question.points, question.bonus, table, names, public, private, plugin)

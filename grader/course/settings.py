@@ -33,7 +33,9 @@ class Fields:
     values: Mapping[str, Any]
 
     def error(self, field: str, problem: str) -> AssignmentError:
-        return AssignmentError(": ".join(filter(None, [str(self.file), ".".join([*self.path, field]).strip("."), problem])))
+        return AssignmentError(
+            ": ".join(filter(None, [str(self.file), ".".join([*self.path, field]).strip("."), problem]))
+        )
 
     def validated(self, model: type[S]) -> S:
         try:
@@ -43,7 +45,9 @@ class Fields:
             fault = next((each for each in faults if each["type"] == "extra_forbidden"), faults[0])
             problem = fault["msg"]
             if fault["type"] == "extra_forbidden":
-                problem = "there is no such field" + f"; the fields are {', '.join(model.model_fields)}" * (len(fault["loc"]) == 1)
+                problem = "there is no such field" + f"; the fields are {', '.join(model.model_fields)}" * (
+                    len(fault["loc"]) == 1
+                )
             raise self.error(".".join(map(str, fault["loc"])), problem) from None
 
     def within(self, *path: str, values: Mapping[str, Any]) -> "Fields":

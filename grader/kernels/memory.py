@@ -92,7 +92,13 @@ class Planner:
         offset, size = self.size, span * like.element_size()
         self.size += size + -size % _ALIGNMENT
         dtype = str(like.dtype).removeprefix("torch.")
-        return {"offset": offset, "bytes": size, "shape": like.shape, "strides": like.stride(), "dtype": dtype}
+        return {
+            "offset": offset,
+            "bytes": size,
+            "shape": like.shape,
+            "strides": like.stride(),
+            "dtype": dtype,
+        }
 
     def place_all(self, arguments: Arguments) -> list[Any]:
         return [self.place(value) if isinstance(value, torch.Tensor) else value for value in arguments]

@@ -9,7 +9,9 @@ from typing import Literal
 from grader.notation.errors import Unreadable
 from grader.notation.vocabulary import ACCENT_COMMANDS, CLOSERS, FUNCTIONS, LETTERS, MARKS
 
-Kind = Literal["word", "letter", "number", "mark", "command", "prose", "remark", "break", "span", "begin", "end"]
+Kind = Literal[
+    "word", "letter", "number", "mark", "command", "prose", "remark", "break", "span", "begin", "end"
+]
 
 
 @dataclass(slots=True)
@@ -43,7 +45,9 @@ _SPACES = _names(", ; : ! > thinspace enspace space medspace thickspace hfill") 
 _WITH_SILENT_ARGUMENT = _names("color textcolor hspace vspace label phantom vphantom")
 _REMARKS = _names("tag overset stackrel")
 _QED = _names(r"∎ □ ■ ✓ ✔ ✅ \square \blacksquare \Box \qed \checkmark")
-_LAYOUTS = _names("aligned align alignat alignedat equation gather gathered split eqnarray multline displaymath math")
+_LAYOUTS = _names(
+    "aligned align alignat alignedat equation gather gathered split eqnarray multline displaymath math"
+)
 _ARRAYS = _names("matrix pmatrix bmatrix Bmatrix smallmatrix array")
 _CHINESE = "\u3400-\u9fff"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿᵀᵗᵏʲᵐˡᵈˣʸᶻᵃᵇᵉᵒᶿᐟ"
@@ -55,7 +59,9 @@ _ALIKE = str.maketrans(
 _EMPHASIS = re.compile(r"(?<![\w)\]}*|!])(?<![\w)\]] )\*\*(?=\S)([^\n]{1,2000}?)(?<=\S)\*\*(?![A-Za-z0-9(*])")
 _LOOSE_EMPHASIS = re.compile(r"(?<= )\*\*(?=\S)([^\n*]{1,2000})(?<=[^\s*])\*\*(?=[\s.,;:]|$)")
 _ITALICS = re.compile(r"\A\s*([*_])(?=\S)([^*\n]+)(?<=\S)\1\.?\s*\Z")
-_LINE_MARK = re.compile(r"^[ \t]*(?:[-*+•] +(?=[$`*]|\\[(\[]|[A-Z][a-z]+ [a-z])|[•*] +(?=[A-Za-z\\])|> +(?=\D))", re.M)
+_LINE_MARK = re.compile(
+    r"^[ \t]*(?:[-*+•] +(?=[$`*]|\\[(\[]|[A-Z][a-z]+ [a-z])|[•*] +(?=[A-Za-z\\])|> +(?=\D))", re.M
+)
 _LIST_MARK = re.compile(r"^[ \t]*(?:-|\d{1,2}[.)]|\(\d{1,2}\)) +(?=\S)", re.M)
 _SPELLINGS = "|".join(
     re.escape(spelling) for spelling in sorted(MARKS, key=len, reverse=True) if not spelling[-1].isalpha()
@@ -109,8 +115,12 @@ def top_level(atoms: Sequence[Atom]) -> Iterator[tuple[int, Atom]]:
 
 def split(atoms: Sequence[Atom], marks: str | frozenset[str]) -> tuple[list[list[Atom]], list[Atom]]:
     """What lies between the top-level atoms that are one of `marks`, and those atoms."""
-    cuts = [index for index, atom in top_level(atoms) if atom.kind in ("mark", "break") and atom.text in marks]
-    pieces = [list(atoms[start + 1 : stop]) for start, stop in zip([-1, *cuts], [*cuts, len(atoms)], strict=True)]
+    cuts = [
+        index for index, atom in top_level(atoms) if atom.kind in ("mark", "break") and atom.text in marks
+    ]
+    pieces = [
+        list(atoms[start + 1 : stop]) for start, stop in zip([-1, *cuts], [*cuts, len(atoms)], strict=True)
+    ]
     return pieces, [atoms[index] for index in cuts]
 
 
@@ -142,7 +152,11 @@ def _scan(text: str) -> Iterator[Atom]:
         match match.lastgroup:
             case "space":
                 spaced = True
-                if match[0] == "~" and text[match.end() : match.end() + 1].isdigit() and not text[: match.start()]:
+                if (
+                    match[0] == "~"
+                    and text[match.end() : match.end() + 1].isdigit()
+                    and not text[: match.start()]
+                ):
                     found = [("mark", "=")]
             case "break":
                 found = [("break", "\n" if match[0] == "\n" else "\\\\")]
@@ -246,7 +260,9 @@ class _Tidier:
         """The last atom of the argument that starts at `index`."""
         end = group_end(self._raw, index) if self._text(index) == "{" else index
         if end >= len(self._raw):
-            raise Unreadable("This command's argument is missing or never closed.", self._raw[index - 1].start)
+            raise Unreadable(
+                "This command's argument is missing or never closed.", self._raw[index - 1].start
+            )
         return end
 
     def _text(self, index: int) -> str:
@@ -316,7 +332,9 @@ class _Tidier:
 
     def _accent(self, index: int) -> int:
         atom, end = self._raw[index], self._argument_end(index + 1)
-        first = next((inner for inner in self._raw[index + 1 : end + 1] if inner.kind in ("word", "letter")), None)
+        first = next(
+            (inner for inner in self._raw[index + 1 : end + 1] if inner.kind in ("word", "letter")), None
+        )
         if first is None:
             raise Unreadable(f"`\\{atom.text}` needs a letter after it.", atom.start)
         first.kind, first.text = "letter", LETTERS.get(first.text, first.text) + ACCENT_COMMANDS[atom.text]

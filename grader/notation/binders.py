@@ -79,7 +79,9 @@ def _range(resolver: Resolver, letter: str, variable: str, *, needed: bool) -> R
         return symbol.domain.range
     if not needed:
         return Range(1, 1)
-    raise Unreadable(f"It is not clear what `{letter}` runs over. Give its bounds, as in `_{{{letter}=1}}^n`.")
+    raise Unreadable(
+        f"It is not clear what `{letter}` runs over. Give its bounds, as in `_{{{letter}=1}}^n`."
+    )
 
 
 def _is_new(resolver: Resolver, syntax: Syntax) -> bool:
@@ -95,7 +97,9 @@ def _index_letters(resolver: Resolver, written: Sequence[Syntax]) -> list[str]:
         part for syntax in written for inner in syntax.walk() if inner.rule == "index" for part in inner.parts
     ]
     free = [part for part in subscripts if bare_name(part) not in (None, *resolver.scope)]
-    return list(dict.fromkeys(part.text for part in [part for part in free if _is_new(resolver, part)] or free))
+    return list(
+        dict.fromkeys(part.text for part in [part for part in free if _is_new(resolver, part)] or free)
+    )
 
 
 def _only_index(resolver: Resolver, written: Sequence[Syntax]) -> str:

@@ -8,8 +8,29 @@ from grader.notation.vocabulary import ACCENTS, LETTER_NAMES
 SIGNS = {"=": "=", "<": "<", ">": ">", "≤": r"\le", "≥": r"\ge", "≠": r"\ne"}
 
 _ACCENT_NAMES = {accent: name for name, accent in ACCENTS.items()}
-_COMMANDS = ("exp", "log", "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "max", "min", "det")
-_FENCES = {"abs": ("|", "|"), "norm": (r"\|", r"\|"), "floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
+_COMMANDS = (
+    "exp",
+    "log",
+    "sin",
+    "cos",
+    "tan",
+    "cot",
+    "sec",
+    "csc",
+    "sinh",
+    "cosh",
+    "tanh",
+    "coth",
+    "max",
+    "min",
+    "det",
+)
+_FENCES = {
+    "abs": ("|", "|"),
+    "norm": (r"\|", r"\|"),
+    "floor": (r"\lfloor", r"\rfloor"),
+    "ceil": (r"\lceil", r"\rceil"),
+}
 _LOOSE = ("add", "negative", "hadamard", "sum", "prod", "derivative")
 
 
@@ -25,7 +46,11 @@ def latex(node: Node) -> str:
             digits, _, exponent = text.lower().partition("e")
             if exponent:
                 return rf"{digits} \times 10^{{{int(exponent)}}}"
-            return text or (str(value) if value.denominator == 1 else rf"\frac{{{value.numerator}}}{{{value.denominator}}}")
+            return text or (
+                str(value)
+                if value.denominator == 1
+                else rf"\frac{{{value.numerator}}}{{{value.denominator}}}"
+            )
         case Bound(name):
             return _variable(name)
         case Name():
@@ -69,7 +94,9 @@ def _base(node: Node, script: str = "^") -> str:
     text = latex(node)
     is_plain = isinstance(node, Name | Bound) or is_op(node, "entry", "e", "π", "array", *_FENCES)
     is_whole = isinstance(node, Number) and text.replace(".", "").isdigit()
-    return _bracketed(node, when=not (is_whole or (is_plain and script not in text[:40] and "(" not in text[-8:])))
+    return _bracketed(
+        node, when=not (is_whole or (is_plain and script not in text[:40] and "(" not in text[-8:]))
+    )
 
 
 def _product(factors: Sequence[Node]) -> str:
@@ -78,7 +105,9 @@ def _product(factors: Sequence[Node]) -> str:
         reaches = isinstance(factor, Binder) and factor.name != "stack" and position < len(factors)
         loose = is_op(factor, "add", "negative", "hadamard") or (is_op(factor, "product") and position > 1)
         shown = _bracketed(factor, when=reaches or loose)
-        text += shown if position == 1 else rf" \cdot {shown}" if shown[0] in "0123456789." else rf" \, {shown}"
+        text += (
+            shown if position == 1 else rf" \cdot {shown}" if shown[0] in "0123456789." else rf" \, {shown}"
+        )
     return text
 
 
@@ -88,7 +117,9 @@ def _operation(node: Node, name: str, args: Sequence[Node]) -> str:
             return letter_latex(name)
         case "add", _:
             shown = [_bracketed(term, when=is_op(term, "add")) for term in args]
-            return shown[0] + "".join(f" - {text[1:]}" if text[0] == "-" else f" + {text}" for text in shown[1:])
+            return shown[0] + "".join(
+                f" - {text[1:]}" if text[0] == "-" else f" + {text}" for text in shown[1:]
+            )
         case "negative", [value]:
             return "-" + _bracketed(value, when=is_op(value, "add", "negative"))
         case "product", _:
@@ -118,7 +149,9 @@ def _operation(node: Node, name: str, args: Sequence[Node]) -> str:
         case "array", _:
             width = node.shape[1]
             assert isinstance(width, int)
-            rows = r" \\ ".join(_listed(args[start : start + width], " & ") for start in range(0, len(args), width))
+            rows = r" \\ ".join(
+                _listed(args[start : start + width], " & ") for start in range(0, len(args), width)
+            )
             return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
         case "cases", _:
             pairs = zip(args[::2], args[1::2], strict=True)
@@ -141,12 +174,19 @@ def _condition(name: str, args: Sequence[Node]) -> str | None:
         case "∧", []:
             return r"\text{otherwise}"
         case "∧" | "∨", _:
-            parts = (_bracketed(part, when=is_op(part, "∧", "∨") and len(part.args) > 1 and len(args) > 1) for part in args)
+            parts = (
+                _bracketed(part, when=is_op(part, "∧", "∨") and len(part.args) > 1 and len(args) > 1)
+                for part in args
+            )
             return (r" \land " if name == "∧" else r" \lor ").join(parts)
         case "∈", [member]:
             return rf"{latex(member.args[1])} \in {latex(member.args[0])}"
         case "¬", [inside]:
-            return latex(inside).replace(r"\in", r"\notin", 1) if is_op(inside, "∈") else rf"\lnot ({latex(inside)})"
+            return (
+                latex(inside).replace(r"\in", r"\notin", 1)
+                if is_op(inside, "∈")
+                else rf"\lnot ({latex(inside)})"
+            )
     return _listed(args, f" {SIGNS[name]} ") if name in SIGNS else None
 
 

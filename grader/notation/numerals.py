@@ -32,7 +32,9 @@ def with_commas_read(atoms: Sequence[Atom]) -> list[Atom]:
         if len(groups) > 1 and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
             out.append(replace(atom, text="".join(groups), end=atoms[end - 1].end))
         elif re.fullmatch(r"\d{3,},\d{3,}", text):
-            raise Unreadable("This may be two numbers, or one with a decimal comma. Use a decimal point.", atom.start)
+            raise Unreadable(
+                "This may be two numbers, or one with a decimal comma. Use a decimal point.", atom.start
+            )
         elif re.fullmatch(r"\d+,\d+", text):
             out.append(replace(atom, text=".".join(groups), end=atoms[end - 1].end))
         else:
@@ -43,7 +45,12 @@ def with_commas_read(atoms: Sequence[Atom]) -> list[Atom]:
 
 def _has_comma_group(atoms: Sequence[Atom], at: int) -> bool:
     pair = atoms[at : at + 2]
-    return len(pair) == 2 and pair[0].text == "," and pair[1].kind == "number" and not any(a.spaced for a in pair)
+    return (
+        len(pair) == 2
+        and pair[0].text == ","
+        and pair[1].kind == "number"
+        and not any(a.spaced for a in pair)
+    )
 
 
 def with_units(atoms: Sequence[Atom], table: Table, *, any_word: bool) -> tuple[list[Atom], dict[int, str]]:
@@ -53,21 +60,39 @@ def with_units(atoms: Sequence[Atom], table: Table, *, any_word: bool) -> tuple[
     index = 0
     while index < len(atoms):
         operand = next((atom for atom in reversed(out[-4:]) if atom.kind != "span"), None)
-        follows_value = operand and (operand.kind == "number" or closes(operand) or (operand.kind == "word" and not any_word and len(operand.text) < 3))
+        follows_value = operand and (
+            operand.kind == "number"
+            or closes(operand)
+            or (operand.kind == "word" and not any_word and len(operand.text) < 3)
+        )
         start = index + (atoms[index].text == "(")
         start += start > index and start < len(atoms) and atoms[start].text == "in"
-        may_be_any = any_word and start == index and not all(table.letter(letter) for letter in atoms[start].text)
+        may_be_any = (
+            any_word and start == index and not all(table.letter(letter) for letter in atoms[start].text)
+        )
         end = _unit_end(atoms, start, may_be_any) if follows_value else start
         if end > start and (start == index or [atom.text for atom in atoms[end : end + 1]] == [")"]):
-            units[atoms[index].start] = "".join(" / " if atom.text in ("/", "per") else atom.text for atom in atoms[start:end])
+            units[atoms[index].start] = "".join(
+                " / " if atom.text in ("/", "per") else atom.text for atom in atoms[start:end]
+            )
             while out[-1].kind == "span":
                 out.pop()
             out.append(replace(mark("unit", atoms[index]), end=atoms[end - 1].end))
             index = end + (start > index)
             # `512 KiB (524,288 B)` says it twice.
-            if index < len(atoms) and atoms[index].text == "(" and atoms[index + 1 : index + 2] and atoms[index + 1].kind == "number":
+            if (
+                index < len(atoms)
+                and atoms[index].text == "("
+                and atoms[index + 1 : index + 2]
+                and atoms[index + 1].kind == "number"
+            ):
                 close = next((at for at in range(index, len(atoms)) if atoms[at].text == ")"), len(atoms))
-                atoms = [*atoms[:index], replace(atoms[index], kind="prose", text="or"), *atoms[index + 1 : close], *atoms[close + 1 :]]
+                atoms = [
+                    *atoms[:index],
+                    replace(atoms[index], kind="prose", text="or"),
+                    *atoms[index + 1 : close],
+                    *atoms[close + 1 :],
+                ]
         else:
             out.append(atoms[index])
             index += 1
@@ -79,11 +104,15 @@ def _unit_end(atoms: Sequence[Atom], start: int, any_word: bool) -> int:
     if first is None or first.kind not in ("word", "prose"):
         return start
     is_other = first.text in FUNCTIONS or first.text in LETTERS or first.text in ("x", "e")
-    is_free_word = any_word and first.kind == "word" and not is_other and first.text.lower() not in words.COMMON
+    is_free_word = (
+        any_word and first.kind == "word" and not is_other and first.text.lower() not in words.COMMON
+    )
     if not (is_free_word or words.UNITS.fullmatch(first.text) or first.text.lower().startswith("flop")):
         return start
     end = start + 1
-    while end + 1 < len(atoms) and atoms[end].text in ("/", "per") and atoms[end + 1].kind in ("word", "prose"):
+    while (
+        end + 1 < len(atoms) and atoms[end].text in ("/", "per") and atoms[end + 1].kind in ("word", "prose")
+    ):
         end += 2
     return end
 
@@ -93,7 +122,12 @@ def with_percent_signs(atoms: Sequence[Atom]) -> list[Atom]:
     out = [mark("%", atom) if atom.text == "percent" else atom for atom in atoms]
     for index, atom in enumerate(out[1:], 1):
         following = next((other for other in out[index + 1 : index + 4] if other.kind != "span"), None)
-        is_last = following is None or following.kind == "prose" or following.text in ".,}" or (following.kind == "word" and len(following.text) > 4)
+        is_last = (
+            following is None
+            or following.kind == "prose"
+            or following.text in ".,}"
+            or (following.kind == "word" and len(following.text) > 4)
+        )
         if atom.text in ("x", "X", "×") and out[index - 1].kind == "number" and is_last:
             out[index] = replace(atom, kind="prose", text="fold")
     return out
@@ -110,7 +144,9 @@ def with_tables_listed(text: str, shape: tuple[int, int]) -> str:
         if len(rows) > shape[0] or not header or is_numbering:
             rows.pop(rule - 1, None)
         lines[max(rule - 1, 0)] = lines[rule] = ""
-    if not rows or any(line.strip() for at, line in enumerate(lines) if min(rows) < at < max(rows) and at not in rows):
+    if not rows or any(
+        line.strip() for at, line in enumerate(lines) if min(rows) < at < max(rows) and at not in rows
+    ):
         return text
     table = list(rows.values())
     if len(table) == 1 and len(table[0]) == 1:

@@ -75,7 +75,10 @@ def checked_atoms(text: str, table: Table) -> tuple[list[Atom], list[range]]:
             if end == len(atoms):
                 raise Unreadable("This box is never closed.", atom.start)
             boxes.append(range(atom.start, atoms[end].end))
-            is_operand = any(other.text in OPERATORS for other in [*atoms[max(index - 1, 0) : index], *atoms[end + 1 : end + 2]])
+            is_operand = any(
+                other.text in OPERATORS
+                for other in [*atoms[max(index - 1, 0) : index], *atoms[end + 1 : end + 2]]
+            )
             atoms[index : end + 1] = atoms[index + 1 : end + 1] if is_operand else atoms[index + 2 : end]
     for index, atom in reversed(list(top_level(atoms))):
         # `3750 (or 1250)` offers a second value, and is no remark.
@@ -115,7 +118,13 @@ def page_of(text: str, atoms: Sequence[Atom], boxes: Sequence[range], table: Tab
         known = macro and table.by_spelling.get(macro.spellings[0])
         if macro and not known and _is_used(macro, statement, found, table):
             new.append(macro)
-        elif macro and known and known.role == "defined" and defining and len(known.parameters) == len(macro.parameters):
+        elif (
+            macro
+            and known
+            and known.role == "defined"
+            and defining
+            and len(known.parameters) == len(macro.parameters)
+        ):
             restated.append(macro)
         else:
             if goes_on:
@@ -124,7 +133,13 @@ def page_of(text: str, atoms: Sequence[Atom], boxes: Sequence[range], table: Tab
             continue
         definitions.append(statement)
     with_new = table.with_symbols(new) if new else table
-    return Page(text, kept, definitions, boxes, [with_new.with_symbols(restated), with_new] if restated else [with_new])
+    return Page(
+        text,
+        kept,
+        definitions,
+        boxes,
+        [with_new.with_symbols(restated), with_new] if restated else [with_new],
+    )
 
 
 def is_label(atoms: Sequence[Atom]) -> bool:
@@ -135,7 +150,10 @@ def is_label(atoms: Sequence[Atom]) -> bool:
     if heads[0].text == "e":
         return len(heads) == 1
     return all(
-        atom.text in ("_", "^", "'") or opens(atom) or before.text in ("_", "^") or (atom.kind == "number" and not atom.spaced)
+        atom.text in ("_", "^", "'")
+        or opens(atom)
+        or before.text in ("_", "^")
+        or (atom.kind == "number" and not atom.spaced)
         for before, atom in zip(heads, heads[1:], strict=False)
     )
 
@@ -152,16 +170,27 @@ def _macro(statement: Statement, table: Table) -> Symbol | None:
         return None
     parameters = tuple((letter, SCALAR) for letter in (*head.indices, *head.parameters))
     over = (Range(1, 1),) * len(head.indices)
-    return Symbol("".join(head.spelling), (head.spelling,), "macro", over=over, parameters=parameters, source=members[-1])
+    return Symbol(
+        "".join(head.spelling),
+        (head.spelling,),
+        "macro",
+        over=over,
+        parameters=parameters,
+        source=members[-1],
+    )
 
 
 def _is_used(macro: Symbol, own: Statement, found: Sequence[Statement], table: Table) -> bool:
     with_it = table.with_symbols([macro])
     for statement in found:
         members = split(statement.atoms, "=")[0]
-        atoms = letters([atom for member in members[len(members) > 1 and is_label(members[0]) :] for atom in member])
+        atoms = letters(
+            [atom for member in members[len(members) > 1 and is_label(members[0]) :] for atom in member]
+        )
         for index, atom in enumerate(atoms if statement is not own else ()):
-            starts_word = atom.kind == "letter" and (not atom.word or len(atom.word) <= 3 or atom.word.startswith(atom.text))
+            starts_word = atom.kind == "letter" and (
+                not atom.word or len(atom.word) <= 3 or atom.word.startswith(atom.text)
+            )
             if starts_word and (match := symbol_at(atoms, index, with_it)) and match.symbol is macro:
                 return True
     return False
@@ -176,7 +205,9 @@ def with_plain_cases(atoms: Sequence[Atom]) -> list[Atom]:
     cues = _cues(atoms)
     if len(cues) < 2 or any(atoms[index].text == "else" and index != len(atoms) - 1 for index in cues[-1:]):
         return list(atoms)
-    start = max((index + 1 for index, atom in top_level(atoms[: cues[0]]) if atom.text in ("=", ":", "is")), default=0)
+    start = max(
+        (index + 1 for index, atom in top_level(atoms[: cues[0]]) if atom.text in ("=", ":", "is")), default=0
+    )
     body = [atom for atom in atoms[start:] if atom.kind != "span"]
     if not body or start == cues[0]:
         return list(atoms)

@@ -93,6 +93,8 @@ def parse(tokens: Sequence[Token]) -> tuple[Syntax, ...]:
         found = error.token.value.token
         if found.type == "CLOSE":
             raise Unreadable("Something is missing at the end of this bracket.", found.start) from None
-        raise Unreadable(f"`{found.text}` cannot stand here: something is missing before it.", found.start) from None
+        raise Unreadable(
+            f"`{found.text}` cannot stand here: something is missing before it.", found.start
+        ) from None
     parts: tuple[Syntax, ...] = items.parts
     return parts

@@ -76,7 +76,9 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
     else:
         values = finder.values(candidates)
     bare = not any(atom.kind == "span" for atom in atoms) or form.numeric
-    hedged = bare and all(words.HEDGES.intersection(each.before) or each.before == [","] for each in candidates[1:])
+    hedged = bare and all(
+        words.HEDGES.intersection(each.before) or each.before == [","] for each in candidates[1:]
+    )
     return Reading(values, hedged, page.left_over([value.atoms for value in values]))
 
 
@@ -124,7 +126,9 @@ def _is_mention(statement: Statement, follows_candidate: object) -> bool:
     """A name or a whole number that the prose only speaks of, as in "the value of player 2 is"."""
     atoms, before, after = statement.atoms, statement.before, statement.after
     is_name = is_label(atoms) or (atoms[0].text in "∇∂" and not statement.has_relation)
-    if not (is_name or (len(atoms) == 1 and atoms[0].text.isdigit())) or words.HEDGES.intersection([*before[-2:], *after[:2]]):
+    if not (is_name or (len(atoms) == 1 and atoms[0].text.isdigit())) or words.HEDGES.intersection(
+        [*before[-2:], *after[:2]]
+    ):
         return False
     if follows_candidate and set(before) <= {",", "and", "to", "."} and not (is_name and after[:1] == ["is"]):
         return False
@@ -160,7 +164,12 @@ class _Finder:
         """A tuple or a matrix that is given entry by entry, or row by row."""
         rows, columns = self._form.shape or (len(candidates), 1)
         are_listed = all(each.before == [","] for each in candidates[1:])
-        if len(candidates) < 2 or not isinstance(rows, int) or rows == 1 or not (self._form.shape or are_listed):
+        if (
+            len(candidates) < 2
+            or not isinstance(rows, int)
+            or rows == 1
+            or not (self._form.shape or are_listed)
+        ):
             return None
         if len(candidates) != rows and not are_listed:
             return None
@@ -171,7 +180,9 @@ class _Finder:
         except WrongShape:
             return None
         node = ops.listed([value.node for value in values])
-        return Value(self._fitted(node, self._form.shape), "", [atom for value in values for atom in value.atoms])
+        return Value(
+            self._fitted(node, self._form.shape), "", [atom for value in values for atom in value.atoms]
+        )
 
     def _in_order(self, entries: Sequence[Statement]) -> Sequence[Statement]:
         def position(statement: Statement) -> int | None:
@@ -190,10 +201,20 @@ class _Finder:
 
     def _last_member(self, statement: Statement, shape: Shape | None) -> Value:
         members, signs = split(statement.atoms, RELATIONS)
-        if signs and signs[-1].text in "≥>" and [atom.text for atom in members[-1]] == ["0"] and not self._form.numeric:
+        if (
+            signs
+            and signs[-1].text in "≥>"
+            and [atom.text for atom in members[-1]] == ["0"]
+            and not self._form.numeric
+        ):
             members, signs = members[:-1], signs[:-1]
         if self._page.boxes:
-            members = members[: max(index for index, member in enumerate(members) if self._page.is_boxed(member) or not index) + 1]
+            members = members[
+                : max(
+                    index for index, member in enumerate(members) if self._page.is_boxed(member) or not index
+                )
+                + 1
+            ]
         if unequal := [sign for sign in signs[: len(members) - 1] if sign.text != "="]:
             raise Unreadable("A value is asked for, and this is an inequality.", unequal[0].start)
         if not members[-1]:
@@ -227,7 +248,9 @@ class _Finder:
         node = self._fitted(self._page.read(atoms), shape)
         # With no `$` to say where the formula starts, a misspelt first name would pass for prose.
         if before and not member[0].maths and not self._form.numeric and _is_strange(before):
-            raise Unreadable(f"`{before[-1]}` is not a symbol of this problem. If it is prose, put `:` after it.")
+            raise Unreadable(
+                f"`{before[-1]}` is not a symbol of this problem. If it is prose, put `:` after it."
+            )
         needed = self._form.in_terms_of
         if needed and not any(count_uses(node, symbol) for symbol in needed):
             raise Misfit(f"The answer must be in terms of {', '.join(symbol.name for symbol in needed)}.")
@@ -246,9 +269,17 @@ class _Finder:
         return atoms[start:]
 
     def _fitted(self, node: Node, shape: Shape | None) -> Node:
-        if is_op(node, "array", "transpose") and ops.is_vector(node) and (shape is None or isinstance(shape[0], int)):
+        if (
+            is_op(node, "array", "transpose")
+            and ops.is_vector(node)
+            and (shape is None or isinstance(shape[0], int))
+        ):
             literal = node.args[0] if is_op(node, "transpose") else node
-            node = replace(literal, name="tuple", shape=(len(literal.args), 1)) if is_op(literal, "array") else node  # type: ignore[call-arg]
+            node = (
+                replace(literal, name="tuple", shape=(len(literal.args), 1))
+                if is_op(literal, "array")
+                else node
+            )  # type: ignore[call-arg]
         if shape is not None and node.shape != shape:
             if getattr(node, "value", None) == 0 or not (is_op(node, "tuple") and node.shape[::-1] == shape):
                 raise WrongShape(node, shape)
@@ -258,4 +289,6 @@ class _Finder:
 
 def _is_strange(before: Sequence[str]) -> bool:
     word = before[-1]
-    return word.isascii() and word.isalpha() and word not in words.COMMON and not word.endswith(("ize", "ise"))
+    return (
+        word.isascii() and word.isalpha() and word not in words.COMMON and not word.endswith(("ize", "ise"))
+    )

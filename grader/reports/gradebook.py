@@ -10,10 +10,28 @@ from grader.report import Report
 def gradebook_csv(reports: Sequence[Report]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["submission", "score", "max_score", "awaiting_review", "unreadable", "errors", *(part.id for part in reports[0].parts)])
+    writer.writerow(
+        [
+            "submission",
+            "score",
+            "max_score",
+            "awaiting_review",
+            "unreadable",
+            "errors",
+            *(part.id for part in reports[0].parts),
+        ]
+    )
     for report in reports:
-        counts = [sum(part.verdict == verdict for part in report.parts) for verdict in ("unreadable", "error")]
-        numbers = [report.score, report.max_score, report.awaiting_review, *counts, *(part.points for part in report.parts)]
+        counts = [
+            sum(part.verdict == verdict for part in report.parts) for verdict in ("unreadable", "error")
+        ]
+        numbers = [
+            report.score,
+            report.max_score,
+            report.awaiting_review,
+            *counts,
+            *(part.points for part in report.parts),
+        ]
         writer.writerow([_as_text(report.submission), *(f"{number:.10g}" for number in numbers)])
     return text.getvalue()
 

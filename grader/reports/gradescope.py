@@ -20,14 +20,22 @@ def results_json(report: Report, limits: Limits) -> str:
 
 def _cut(text: str, room: int) -> str:
     data = text.encode("utf-8", "replace")
-    return text if len(data) <= room else data[:room].decode("utf-8", "ignore") + "\n[Cut off at the limit on output.]"
+    return (
+        text
+        if len(data) <= room
+        else data[:room].decode("utf-8", "ignore") + "\n[Cut off at the limit on output.]"
+    )
 
 
 def _results(report: Report, room: int) -> dict[str, Any]:
     summary = f"{report.score:g} of {report.max_score:g} points."
     if report.awaiting_review:
         summary += f" Up to {report.awaiting_review:g} more await review."
-    efficiencies = {part.id: part.result.measurements.get("efficiency") for part in report.parts if part.verdict != "review"}
+    efficiencies = {
+        part.id: part.result.measurements.get("efficiency")
+        for part in report.parts
+        if part.verdict != "review"
+    }
     return {
         "score": report.score,
         "output": _cut("\n".join([summary, *report.warnings]), room),
@@ -35,9 +43,17 @@ def _results(report: Report, room: int) -> dict[str, Any]:
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
-        "extra_data": {"format_version": FORMAT_VERSION, "assignment": report.assignment, "submission": report.submission},
+        "extra_data": {
+            "format_version": FORMAT_VERSION,
+            "assignment": report.assignment,
+            "submission": report.submission,
+        },
         "tests": [_test(part, room) for part in report.parts],
-        "leaderboard": [{"name": f"{part} efficiency", "value": value} for part, value in efficiencies.items() if value is not None],
+        "leaderboard": [
+            {"name": f"{part} efficiency", "value": value}
+            for part, value in efficiencies.items()
+            if value is not None
+        ],
     }
 
 

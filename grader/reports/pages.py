@@ -33,7 +33,11 @@ def _with_code(message: str) -> Markup:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("grader.reports"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=PackageLoader("grader.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.filters |= {
         "mathml": _mathml,
@@ -49,4 +53,8 @@ def student_page(report: Report, limits: Limits) -> str:
 
 
 def instructor_page(reports: Sequence[Report]) -> str:
-    return _environment().get_template("instructor.html").render(reports=reports, longest=Limits().answer_characters)
+    return (
+        _environment()
+        .get_template("instructor.html")
+        .render(reports=reports, longest=Limits().answer_characters)
+    )

@@ -18,7 +18,17 @@ from grader.limits import MB, Limits
 Message = dict[str, Any]
 
 # What interpreters, compilers and drivers need. The rest of the judge's environment may hold secrets.
-_INHERITED = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "CC", "CXX", "CUDA_", "TRITON_", "TORCH_CUDA")
+_INHERITED = (
+    "PATH",
+    "PYTHONPATH",
+    "LD_LIBRARY_PATH",
+    "LIBRARY_PATH",
+    "CC",
+    "CXX",
+    "CUDA_",
+    "TRITON_",
+    "TORCH_CUDA",
+)
 _LONGEST_MESSAGE = MB
 
 
@@ -136,7 +146,9 @@ class Child:
             self._process.wait(timeout=2)
         code = self._process.returncode
         if self._flooded:
-            return Stopped(f"The program printed more than {self._limits.file_bytes / MB:g} MB and was stopped.")
+            return Stopped(
+                f"The program printed more than {self._limits.file_bytes / MB:g} MB and was stopped."
+            )
         if code is None:
             return Stopped("The program closed the grader's channel.")
         if code < 0:

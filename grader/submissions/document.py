@@ -22,7 +22,9 @@ _UNDERLINE = re.compile(r"={3,}|-{3,}")
 
 def read_document(name: str, cells: Sequence[Cell], outline: Outline) -> Findings:
     lines = [line for cell in cells for line in _lines(cell, outline)]
-    headings = {index: found for index, line in enumerate(lines) if (found := answer_heading(line.text, outline))}
+    headings = {
+        index: found for index, line in enumerate(lines) if (found := answer_heading(line.text, outline))
+    }
     starts = [index for index in headings if lines[index].context == "open"]
     levels = Counter(headings[index].level for index in starts)
     # One heading typed a level too high must not swallow the problems that follow it.
@@ -57,7 +59,9 @@ def read_document(name: str, cells: Sequence[Cell], outline: Outline) -> Finding
                 f"{_place(name, line)}: `Answer {part}` stands inside a {line.context}, so it was not graded."
             )
         elif _level(line) and (part := names_part(line.text, outline)) and part not in headed:
-            warnings.append(f"{_place(name, line)}: to answer here, write the heading as `### Answer {part}`.")
+            warnings.append(
+                f"{_place(name, line)}: to answer here, write the heading as `### Answer {part}`."
+            )
     return Findings(tuple(answers), tuple(warnings))
 
 
@@ -96,7 +100,9 @@ def _opens_problem(lines: Sequence[Line], index: int, outline: Outline) -> bool:
         return underlined and names_problem(line.text, outline)
     if line.in_code and level == 1:
         return False
-    return bool(names_part(line.text, outline)) or (level <= USUAL_LEVEL and names_problem(line.text, outline))
+    return bool(names_part(line.text, outline)) or (
+        level <= USUAL_LEVEL and names_problem(line.text, outline)
+    )
 
 
 def _place(name: str, line: Line) -> str:

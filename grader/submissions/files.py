@@ -147,7 +147,9 @@ class _Collector:
     def _read(self, read: Callable[[int], bytes]) -> bytes:
         data = read(self._limits.file_bytes + 1)
         if len(data) > self._limits.file_bytes:
-            raise UnreadableFile(f"it is larger than the limit of {self._limits.file_bytes / MB:g} MB a file.")
+            raise UnreadableFile(
+                f"it is larger than the limit of {self._limits.file_bytes / MB:g} MB a file."
+            )
         return data
 
     def _add_text(self, name: str, data: bytes) -> None:
@@ -187,7 +189,9 @@ class _Collector:
         for entry in archive.infolist():
             if not entry.filename.endswith(("/", "\\")):
                 is_link = stat.S_ISLNK(entry.external_attr >> 16)
-                yield _Entry(entry.filename, entry.file_size, is_link, partial(_read_zip_entry, archive, entry))
+                yield _Entry(
+                    entry.filename, entry.file_size, is_link, partial(_read_zip_entry, archive, entry)
+                )
 
     def _tar_entries(self, data: bytes) -> Iterator[_Entry]:
         # tarfile would unpack a header of any size, so the bound goes on the stream beneath it.

@@ -19,7 +19,9 @@ _ANSWER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _CLOSING_MARKS = re.compile(r"</h[1-6]>|\{#[\w.-]+\}|<a\s[^<>]*>\s*</a>|\s#+\s*$|¶", re.IGNORECASE)
-_POINTS = re.compile(r"[(\[（]\s*[\d.]+\s*(?:bonus\s+)?(?:points?|pts?|marks?|分)[^()\[\]]*[)\]）]", re.IGNORECASE)
+_POINTS = re.compile(
+    r"[(\[（]\s*[\d.]+\s*(?:bonus\s+)?(?:points?|pts?|marks?|分)[^()\[\]]*[)\]）]", re.IGNORECASE
+)
 _NUMBERED_PROBLEM = re.compile(r"(?:problem|question|exercise)\s*\w?\d")
 
 
@@ -49,7 +51,9 @@ def answer_heading(line: str, outline: Outline) -> AnswerHeading | None:
     level = len(match["hashes"] or "") or int(match["tag"] or 0)
     if level:
         # "### Answers" and "#### Answer in words" are ordinary headings.
-        names_something = "." in written or (level <= USUAL_LEVEL and written.casefold() not in ("s", "sheet"))
+        names_something = "." in written or (
+            level <= USUAL_LEVEL and written.casefold() not in ("s", "sheet")
+        )
         if not names_something:
             return None
     elif "." not in written or rest[:1] not in ("", ":"):

@@ -39,7 +39,9 @@ def _is_stub(node: ast.stmt, function: str) -> bool:
     """The starter's function, left as it was."""
     if not (isinstance(node, ast.FunctionDef) and node.name == function):
         return False
-    return all(re.match(r"""raise NotImplementedError|pass$|\.\.\.$|['"]""", ast.unparse(line)) for line in node.body)
+    return all(
+        re.match(r"""raise NotImplementedError|pass$|\.\.\.$|['"]""", ast.unparse(line)) for line in node.body
+    )
 
 
 def program_in_file(name: str, source: str, function: str) -> Answer | None:
@@ -68,7 +70,11 @@ def program_in_notebook(name: str, cells: Sequence[Cell], function: str) -> Answ
         if (module := _parsed(source)) is None:
             whole = Answer(source, place) if _mentions_definition(source, function) else whole
             continue
-        own = [_Statement(cell, _text(node, source), node) for node in module.body if not _is_stub(node, function)]
+        own = [
+            _Statement(cell, _text(node, source), node)
+            for node in module.body
+            if not _is_stub(node, function)
+        ]
         if any(isinstance(each.node, ast.FunctionDef) and each.node.name == function for each in own):
             whole = None
         statements += own
@@ -110,7 +116,11 @@ def _used(node: ast.AST) -> set[str]:
         outside = set().union(*map(_used, [node.args, *getattr(node, "decorator_list", [])]))
         shared = {name for inner in ast.walk(node) if isinstance(inner, ast.Global) for name in inner.names}
         own = {inner.arg for inner in ast.walk(node) if isinstance(inner, ast.arg)}
-        own |= {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store)}
+        own |= {
+            inner.id
+            for inner in ast.walk(node)
+            if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store)
+        }
         return (used - own) | outside | shared
     return used
 
@@ -120,7 +130,11 @@ def _needed(statements: Sequence[_Statement], function: str) -> list[_Statement]
     while True:
         found = {index for index, each in enumerate(statements) if _bound(each.node) & names}
         # What builds an extension binds no name, but stands before the statement that loads it.
-        loads = {statements[index].cell: index for index in sorted(found) if isinstance(statements[index].node, ast.Assign)}
+        loads = {
+            statements[index].cell: index
+            for index in sorted(found)
+            if isinstance(statements[index].node, ast.Assign)
+        }
         found |= {
             index
             for index, each in enumerate(statements)

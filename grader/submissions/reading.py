@@ -54,7 +54,11 @@ def _read_file(name: str, text: str, outline: Outline) -> tuple[Findings, list[t
         findings = read_document(name, cells, outline) if outline.parts else Findings()
     else:
         programs = {}
-        findings = read_json_answers(name, text, outline) if suffix == "json" else read_document(name, [Cell("text", text)], outline)
+        findings = (
+            read_json_answers(name, text, outline)
+            if suffix == "json"
+            else read_document(name, [Cell("text", text)], outline)
+        )
     return findings, [(function, program) for function, program in programs.items() if program]
 
 
@@ -78,8 +82,13 @@ def _about_files(files: Files, outline: Outline, *, found_any: bool) -> Iterator
     for name in files.links:
         yield f"{name} is a link or a path that leads out of the submission, and was not followed."
     if not found_any:
-        wanted = ["answers.md, answers.json or a notebook, with headings such as `### Answer " + part + "`" for part in outline.parts[:1]]
-        wanted += [f"{file} or a notebook that defines `{function}`" for function, file in outline.functions.items()]
+        wanted = [
+            "answers.md, answers.json or a notebook, with headings such as `### Answer " + part + "`"
+            for part in outline.parts[:1]
+        ]
+        wanted += [
+            f"{file} or a notebook that defines `{function}`" for function, file in outline.functions.items()
+        ]
         found = [*files.texts, *files.unreadable, *files.others]
         listed = ", ".join(found[:10]) + ", …" * (len(found) > 10) if found else "no files"
         yield f"No answers were found. Expected: {'; '.join(wanted)}. Found: {listed}."

@@ -61,7 +61,10 @@ CASES = (
     Case("rows of unlike size, large eps", uneven),
     Case("float16", lambda random: [odd(random, torch.float16)]),
     Case("float16, large values", lambda random: [inputs(random, 8, 1024, size=400, dtype=torch.float16)]),
-    Case("bfloat16", lambda random: [odd(random, torch.bfloat16), inputs(random, 16, 4096, dtype=torch.bfloat16)]),
+    Case(
+        "bfloat16",
+        lambda random: [odd(random, torch.bfloat16), inputs(random, 16, 4096, dtype=torch.bfloat16)],
+    ),
 )
 
 

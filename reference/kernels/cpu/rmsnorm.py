@@ -61,7 +61,18 @@ extern "C" void rmsnorm(const float* x, const float* weight, float* out, long ro
 """
 
 with tempfile.TemporaryDirectory() as folder:
-    command = ["c++", "-O3", "-march=native", "-shared", "-fPIC", "-x", "c++", "-", "-o", f"{folder}/kernel.so"]
+    command = [
+        "c++",
+        "-O3",
+        "-march=native",
+        "-shared",
+        "-fPIC",
+        "-x",
+        "c++",
+        "-",
+        "-o",
+        f"{folder}/kernel.so",
+    ]
     subprocess.run(command, input=SOURCE, text=True, check=True)
     kernel = ctypes.CDLL(f"{folder}/kernel.so").rmsnorm
 kernel.argtypes = [ctypes.c_void_p] * 3 + [ctypes.c_long] * 2 + [ctypes.c_float]
