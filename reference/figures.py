@@ -1,6 +1,7 @@
 """Draws the statements' figures: `python reference/figures.py`."""
 
 import runpy
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 
@@ -12,6 +13,7 @@ from matplotlib.figure import Figure
 COURSE = Path(__file__).resolve().parents[1]
 WORLD = runpy.run_path(str(COURSE / "reference/ml-exam/p27.py"))
 INK, ACCENT, PALE = "#0f172a", "#c2410c", "#e2e8f0"
+CENTRED = {"ha": "center", "va": "center"}
 
 
 def arrow(axes: Axes, start: tuple[float, float], end: tuple[float, float], bend: float = 0) -> None:
@@ -26,18 +28,18 @@ def grid(axes: Axes, title: str, values: dict[tuple[int, int], float]) -> None:
     axes.hlines(np.arange(1.5, 5), 0.5, 5.5, color=INK, linewidth=0.6)
     axes.vlines(np.arange(1.5, 5), 0.5, 5.5, color=INK, linewidth=0.6)
     for (column, row), value in values.items():
-        axes.text(column, row, f"{value:.1f}".replace("-", "−"), ha="center", va="center")
+        axes.text(column, row, f"{value:.1f}".replace("-", "−"), **CENTRED)
     for letter, (column, row) in zip("AB", WORLD["JUMPS"], strict=True):
         axes.text(column - 0.42, row + 0.42, letter, va="top", color=ACCENT, weight="bold")
 
 
 def gridworld() -> Figure:
-    figure = Figure(figsize=(7.4, 3.8), layout="constrained")
+    figure = Figure(figsize=(7.4, 4.1), layout="constrained")
     left, right = figure.subplots(1, 2)
     grid(left, "The two jumps", {})
     for start, (end, reward) in WORLD["JUMPS"].items():
         arrow(left, start, end, bend=-0.2)
-        left.text(start[0] + 0.55, end[1] + 1, f"+{reward}", color=ACCENT, weight="bold")
+        left.text(start[0] - 0.15, start[1] - 1, f"+{reward}", color=ACCENT, weight="bold", **CENTRED)
     grid(right, "Values of the random policy", WORLD["iterated_values"](mean))
     return figure
 
@@ -49,7 +51,10 @@ def optimal_values() -> Figure:
 
 
 def bandit(runs: int = 4000, steps: int = 1000) -> Figure:
-    """Arms' means and rewards' noise are standard normal, and estimates start at zero."""
+    """Arms' means and rewards' noise are standard normal, and estimates start at zero.
+
+    A curve averages the pulled arms' means, which leaves out the noise and makes its level easier to read.
+    """
     figure = Figure(figsize=(6.4, 3.6), layout="constrained")
     axes, random, each = figure.subplots(), np.random.default_rng(0), np.arange(runs)
     means = random.normal(size=(runs, 10))
@@ -61,8 +66,8 @@ def bandit(runs: int = 4000, steps: int = 1000) -> Figure:
             rewards = means[each, arms] + random.normal(size=runs)
             totals[each, arms] += rewards
             pulls[each, arms] += 1
-            curve.append(rewards.mean())
-        axes.plot(curve, color=colour, linewidth=0.8, label=f"ε = {epsilon}")
+            curve.append(means[each, arms].mean())
+        axes.plot(curve, color=colour, linewidth=1.2, label=f"ε = {epsilon}")
     axes.set(xlabel="steps", ylabel="average reward", xlim=(0, steps), ylim=(0, 1.6))
     axes.grid(color=PALE)
     axes.legend(loc="lower right")
@@ -70,9 +75,9 @@ def bandit(runs: int = 4000, steps: int = 1000) -> Figure:
 
 
 def gates() -> Figure:
-    figure = Figure(figsize=(8.2, 3), layout="constrained")
+    figure = Figure(figsize=(7.6, 2.7), layout="constrained")
     axes = figure.subplots()
-    axes.set(xlim=(-0.4, 10.6), ylim=(-0.5, 2.5))
+    axes.set(xlim=(-0.5, 9.6), ylim=(-0.4, 2.3))
     axes.axis("off")
     boxes = {
         "tokens": (0, 1),
@@ -81,8 +86,8 @@ def gates() -> Figure:
         "$W_V$": (1.5, 0),
         "scaled\nscores": (4, 1.5),
     }
-    boxes |= {"softmax": (5.5, 1.5), "weighted\nsum": (6.8, 0.5), "$W_O$": (9.1, 0.5), "$o_i$": (10.2, 0.5)}
-    marks = {"G4": (2.6, 2), "G3": (2.6, 1), "G2": (2.6, 0), "G1": (8.1, 0.5)}
+    boxes |= {"softmax": (5.5, 1.5), "weighted\nsum": (5.5, 0), "$W_O$": (8.1, 0), "$o_i$": (9.2, 0)}
+    marks = {"G4": (2.6, 2), "G3": (2.6, 1), "G2": (2.6, 0), "G1": (7, 0)}
     drawn = {}
     for label, place in (boxes | marks).items():
         frame = (
@@ -90,13 +95,13 @@ def gates() -> Figure:
             if label in marks
             else {"boxstyle": "round", "fc": PALE}
         )
-        drawn[label] = axes.text(*place, label, ha="center", va="center", bbox=frame)
+        drawn[label] = axes.text(*place, label, bbox=frame, **CENTRED)
     for path in (
         ["tokens", "$W_Q$", "G4", "scaled\nscores", "softmax", "weighted\nsum", "G1", "$W_O$", "$o_i$"],
         ["tokens", "$W_K$", "G3", "scaled\nscores"],
         ["tokens", "$W_V$", "G2", "weighted\nsum"],
     ):
-        for start, end in zip(path, path[1:], strict=False):
+        for start, end in pairwise(path):
             ends = {"patchA": drawn[start].get_bbox_patch(), "patchB": drawn[end].get_bbox_patch()}
             style = {"arrowstyle": "-|>", "color": INK, **ends}
             axes.annotate("", drawn[end].get_position(), drawn[start].get_position(), arrowprops=style)
@@ -109,7 +114,7 @@ def roofline() -> Figure:
     axes.plot([0, 1, 2.6], [0, 1, 1], color=INK)
     axes.plot([1], [1], "o", color=ACCENT)
     axes.text(1, 1.07, "repeat = 32", ha="center", color=ACCENT)
-    axes.text(0.55, 0.42, "slope: memory bandwidth")
+    axes.text(0.6, 0.42, "slope: memory bandwidth")
     axes.text(2.55, 0.88, "peak FLOP/s", ha="right")
     axes.set(
         xlabel="operational intensity (FLOPs per byte)", ylabel="attainable FLOP/s", xticks=[], yticks=[]
@@ -120,7 +125,7 @@ def roofline() -> Figure:
 
 def main() -> None:
     folder = COURSE / "assignments/ml-exam/figures"
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     with rc_context({"svg.hashsalt": "figures", "svg.fonttype": "none"}):
         for draw in (gridworld, optimal_values, bandit, gates, roofline):
             name = draw.__name__.replace("_", "-")
