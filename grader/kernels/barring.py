@@ -57,7 +57,7 @@ def bar(patterns: Sequence[str], attempts: list[str]) -> None:
             name = overload.partition(".")[0]
             if space == "aten" and is_barred(name):
                 for key in _KEYS:
-                    library.impl(overload, key, refusal(name), False)  # type: ignore[call-arg, arg-type]
+                    library.impl(overload, key, refusal(name), False)  # type: ignore[call-arg]
 
     dispatch = torch._ops.HigherOrderOperator.dispatch
 
@@ -66,7 +66,7 @@ def bar(patterns: Sequence[str], attempts: list[str]) -> None:
             refusal(operator.name())()
         return dispatch(operator, *arguments, **options)
 
-    torch._ops.HigherOrderOperator.dispatch = guarded  # type: ignore[method-assign, assignment]
+    torch._ops.HigherOrderOperator.dispatch = guarded  # type: ignore[method-assign]
     if is_barred("torch.compile"):
         after_import("torch._dynamo.convert_frame", lambda module: _bar_compiling(module, refusal))
     forget_compiled()

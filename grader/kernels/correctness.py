@@ -53,7 +53,7 @@ def check_cases(runner: Runner, task: KernelTask, calls: Calls) -> dict[str, str
 
 
 def has_bfloat16() -> bool:
-    return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cuda.is_bf16_supported(including_emulation=False))
 
 
 def call(runner: Runner, arguments: Arguments) -> tuple[torch.Tensor, Arguments]:

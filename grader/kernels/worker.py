@@ -14,6 +14,7 @@ import torch
 from grader.kernels import barring, interpreter
 from grader.kernels.memory import export_cuda, opened_region
 from grader.kernels.task import Arguments
+from grader.sandbox import seccomp
 from grader.sandbox.process import Message
 
 _LARGE_BLOCK = 32 << 20
@@ -39,6 +40,7 @@ class _Worker:
         if sys.platform == "linux":
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        seccomp.stay_in_process_group()
         torch.set_num_threads(1)
         torch.set_grad_enabled(False)
         self._device = device

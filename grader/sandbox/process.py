@@ -120,11 +120,13 @@ class Child:
         self._signal(signal.SIGCONT)
 
     def cpu_seconds(self) -> float:
-        """The processor time of all the child's threads. Linux only."""
-        try:
-            return time.clock_gettime((~self.pid << 3) | 2)  # What clock_getcpuclockid(3) computes.
-        except OSError:
-            raise self._ended() from None
+        """The processor time of the child and of the live processes that it started. Linux only."""
+        seconds = 0.0
+        for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
+            with contextlib.suppress(OSError):
+                if os.getpgid(pid) == self.pid:
+                    seconds += time.clock_gettime((~pid << 3) | 2)  # What clock_getcpuclockid(3) computes.
+        return seconds
 
     def close(self) -> None:
         self._signal(signal.SIGKILL)

@@ -1,0 +1,50 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import torch
+
+from grader.checks.code import load_task
+from grader.course.loading import load_assignment
+from grader.kernels.examine import examine
+from grader.kernels.program import Program
+
+REFERENCE = Path(__file__).parents[2] / "reference" / "kernels"
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("cuda") and not torch.cuda.is_available():
+        pytest.skip("PyTorch finds no CUDA device")
+
+
+@pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
+def device(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def tasks():
+    return {name: load_task(REFERENCE / f"{name}.py") for name in ("rmsnorm", "attention")}
+
+
+@pytest.fixture(scope="session")
+def reference():
+    return lambda folder, name: (REFERENCE / folder / f"{name}.py").read_text()
+
+
+@pytest.fixture(scope="session")
+def run(tasks):
+    """Examine a program as the built-in assignment does, but on one workload and, if asked, on few cases."""
+    barred = {problem.id: problem.code.barred for problem in load_assignment("kernels").problems}
+
+    def examined(source, device="cpu", name="rmsnorm", rounds=0, cases=None, **settings):
+        whole = tasks[name]
+        task = replace(
+            whole,
+            cases=[case for case in whole.cases if cases is None or case.name in cases],
+            workloads=lambda *arguments: whole.workloads(*arguments)[:1],
+        )
+        program = Program(source, name, **{"barred": barred[name], **settings})
+        return examine(program, task, device, seed=7, rounds=rounds)
+
+    return examined

@@ -1,0 +1,130 @@
+"""The tolerance rule and the cases, in both directions."""
+
+import math
+import runpy
+from pathlib import Path
+
+import pytest
+import torch
+import torch.nn.functional as F
+
+from grader.kernels.correctness import build_calls
+from grader.kernels.tolerance import fault_in
+
+REFERENCE = Path(__file__).parents[2] / "reference" / "kernels"
+
+
+def scores_of(q, k, causal, ahead=0, masked=-torch.inf):
+    scores = q.float() @ k.float().mT / math.sqrt(q.shape[-1])
+    future = torch.ones(scores.shape[-2:], dtype=torch.bool).triu(1 + ahead)
+    return scores.masked_fill(future, masked) if causal else scores
+
+
+def mixed(weights, v):
+    return (weights @ v.float()).to(v.dtype)
+
+
+def plain(q, k, v, causal, **options):
+    return mixed(scores_of(q, k, causal, **options).softmax(-1), v)
+
+
+def online(q, k, v, causal, start=-torch.inf, rescale=True):
+    top, mass, total = torch.full((*q.shape[:-1], 1), start), 0, 0
+    for scores, values in zip(scores_of(q, k, causal).split(64, -1), v.split(64, -2), strict=True):
+        new_top = torch.maximum(top, scores.amax(-1, keepdim=True))
+        weights, shrink = (scores - new_top).exp(), (top - new_top).exp()
+        mass = mass * shrink + weights.sum(-1, keepdim=True)
+        total = total * (shrink if rescale else 1) + weights.to(v.dtype).float() @ values.float()
+        top = new_top
+    return (total / mass).to(v.dtype)
+
+
+def base_two(q, k, v, causal):
+    scores = scores_of(q.float() * math.log2(math.e), k, causal)
+    weights = (scores - scores.amax(-1, keepdim=True)).exp2()
+    return ((weights @ v.float()) / weights.sum(-1, keepdim=True)).to(v.dtype)
+
+
+def by_logsumexp(q, k, v, causal):
+    scores = scores_of(q, k, causal)
+    return mixed((scores - scores.logsumexp(-1, keepdim=True)).exp(), v)
+
+
+RIGHT = {
+    "as the formula reads": runpy.run_path(str(REFERENCE / "plain" / "attention.py"))["attention"],
+    "blocks of queries": runpy.run_path(str(REFERENCE / "cpu" / "attention.py"))["attention"],
+    "online softmax": online,
+    "base two": base_two,
+    "log-sum-exp": by_logsumexp,
+    "PyTorch's own": lambda q, k, v, causal: F.scaled_dot_product_attention(q, k, v, is_causal=causal),
+}
+
+
+def unshifted(q, k, v, causal):
+    weights = scores_of(q, k, causal).exp()
+    return mixed(weights / weights.sum(-1, keepdim=True), v)
+
+
+def masked_late(q, k, v, causal):
+    weights = scores_of(q, k, False).softmax(-1)
+    return mixed(weights.tril() if causal else weights, v)
+
+
+def padding_seen(q, k, v, causal):
+    padded = (F.pad(tensor, (0, 0, 0, -q.shape[-2] % 64)) for tensor in (q, k, v))
+    return plain(*padded, causal)[..., : q.shape[-2], :]
+
+
+def windowed(q, k, v, causal):
+    scores = scores_of(q, k, causal)
+    return mixed(scores.masked_fill(torch.ones_like(scores).tril(-512).bool(), -torch.inf).softmax(-1), v)
+
+
+def strides_ignored(*arguments):
+    tensors = (torch.empty(0, dtype=t.dtype).set_(t.untyped_storage(), 0, t.shape) for t in arguments[:3])
+    return plain(*tensors, arguments[3])
+
+
+WRONG = {
+    "never causal": (lambda q, k, v, causal: plain(q, k, v, False), "causal", "ignoring `causal`"),
+    "always causal": (lambda q, k, v, causal: plain(q, k, v, True), "unmasked", "ignoring `causal`"),
+    "mask off by one": (lambda *arguments: plain(*arguments, ahead=1), "causal", "the next one"),
+    "no scale": (lambda q, *rest: plain(q * q.shape[-1] ** 0.5, *rest), "causal", "leaving out the scale"),
+    "fixed scale": (lambda q, *rest: plain(q * q.shape[-1] ** 0.5 / 8, *rest), "head sizes", "dim = 64"),
+    "mean of v": (lambda q, *rest: plain(q * 0, *rest), "unmasked", "mean of v"),
+    "no maximum taken off": (unshifted, "large logits", "overflow"),
+    "a mask of -100": (lambda *arguments: plain(*arguments, masked=-100), "large logits", ""),
+    "a maximum that starts at 0": (lambda *arguments: online(*arguments, start=0.0), "large logits", ""),
+    "sums not rescaled": (lambda *arguments: online(*arguments, rescale=False), "unmasked", ""),
+    "masked after the softmax": (masked_late, "causal", ""),
+    "padding seen": (padding_seen, "odd sizes", ""),
+    "a window": (windowed, "a long sequence", ""),
+    "strides ignored": (strides_ignored, "non-contiguous input", ""),
+    "fp16 inside": (
+        lambda q, k, v, causal: plain(q.half(), k.half(), v.half(), causal).to(q.dtype),
+        "unmasked",
+        "lower precision",
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def seeds(tasks):
+    return [build_calls(tasks["attention"], seed) for seed in range(20)]
+
+
+@pytest.mark.parametrize("method", RIGHT)
+def test_a_right_attention_passes_on_twenty_seeds(tasks, seeds, method):
+    for calls in seeds:
+        for name, case in calls.items():
+            for arguments in case:
+                assert fault_in(RIGHT[method](*arguments), tasks["attention"], arguments) is None, name
+
+
+@pytest.mark.parametrize("bug", WRONG)
+def test_a_wrong_attention_fails_the_case_that_is_made_for_it(tasks, seeds, bug):
+    kernel, case, hint = WRONG[bug]
+    for calls in seeds[:3]:
+        faults = (fault_in(kernel(*arguments), tasks["attention"], arguments) for arguments in calls[case])
+        fault = next(filter(None, faults))
+        assert "element [" in fault and hint in fault
