@@ -1,0 +1,127 @@
+"""Is a near miss of a key ever accepted?
+
+Each formula, relation and number key of the course is given one slip in every place that admits it, then
+seeded pairs of slips. An evaluator that shares no code with the checker's picks those that are wrong for their
+part. They are printed, as LaTeX and as plain text in turn, and graded. The exit status is 1 if any is `correct`.
+"""
+
+import argparse
+import itertools
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from grader.notation.latex import latex
+from grader.notation.tree import Node
+from tests.properties.edits import edited
+from tests.properties.keys import CourseKey, course_keys
+from tests.properties.oracle import differ
+from tests.properties.plain import plain
+from tests.properties.slips import SLIPS
+
+PAIR = "two slips"
+
+
+@dataclass(frozen=True)
+class Mutant:
+    key: CourseKey
+    slip: str
+    node: Node
+    answer: str
+
+    def is_wrong(self) -> bool:
+        return differ(self.key.node, self.node, self.key.part.table, self.key.mode)
+
+    def verdict(self) -> str:
+        return self.key.judged(self.answer).verdict
+
+
+def _slipped(key: CourseKey, node: Node, slip: str) -> list[Node]:
+    return edited(node, key.part.table, SLIPS[slip])
+
+
+def _distinct(found: Iterable[tuple[CourseKey, str, Node]]) -> Iterator[Mutant]:
+    printers = itertools.cycle((latex, plain))
+    seen = set()
+    for key, slip, node in found:
+        if (mark := (key.part.id, latex(node))) not in seen and node != key.node:
+            seen.add(mark)
+            yield Mutant(key, slip, node, next(printers)(node))
+
+
+def _singles(keys: Iterable[CourseKey]) -> Iterator[tuple[CourseKey, str, Node]]:
+    return ((key, slip, node) for key in keys for slip in SLIPS for node in _slipped(key, key.node, slip))
+
+
+def _pairs(keys: list[CourseKey], random: Random) -> Iterator[tuple[CourseKey, str, Node]]:
+    while True:
+        key = random.choice(keys)
+        node = key.node
+        for _ in range(2):
+            while not (found := _slipped(key, node, random.choice(list(SLIPS)))):
+                continue
+            node = random.choice(found)
+        yield key, PAIR, node
+
+
+def mutants(key: CourseKey) -> list[Mutant]:
+    """Every single slip of a key, once."""
+    return list(_distinct(_singles([key])))
+
+
+def _table(heading: str, counts: Counter[tuple[str, str]]) -> str:
+    verdicts = list(
+        dict.fromkeys(["correct", "wrong", "unreadable", "review", *(each for _, each in counts)])
+    )
+    rows = {name: [counts[name, verdict] for verdict in verdicts] for name, _ in counts}
+    rows["all"] = [sum(column) for column in zip(*rows.values(), strict=True)]
+    lines = [f"| {heading} | mutants | {' | '.join(verdicts)} |", "|---|" + "--:|" * (len(verdicts) + 1)]
+    lines += [f"| {name} | {' | '.join(f'{n:,}' for n in [sum(row), *row])} |" for name, row in rows.items()]
+    return "\n".join(lines)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pairs", type=int, default=2000, help="how many mutants have two slips")
+    parser.add_argument("--seed", type=int, default=0, help="it chooses the pairs")
+    parser.add_argument("--only", default="", help="the start of a part id")
+    parser.add_argument("--show", action="append", default=[], help="also list mutants with this verdict")
+    options = parser.parse_args()
+    keys = [key for name, key in course_keys().items() if name.startswith(options.only)]
+    if not keys:
+        parser.error(f"no formula, relation or number part starts with {options.only}")
+
+    by_slip: Counter[tuple[str, str]] = Counter()
+    by_kind: Counter[tuple[str, str]] = Counter()
+    harmless = pairs = 0
+    # Bounded, since a few small keys may not have as many distinct pairs as were asked for.
+    drawn = itertools.islice(_pairs(keys, Random(options.seed)), 10 * options.pairs)
+    for mutant in _distinct(itertools.chain(_singles(keys), drawn)):
+        if mutant.slip == PAIR and pairs == options.pairs:
+            break
+        if not mutant.is_wrong():
+            harmless += 1
+            continue
+        pairs += mutant.slip == PAIR
+        verdict, part = mutant.verdict(), mutant.key.part
+        by_slip[mutant.slip, verdict] += 1
+        by_kind[part.kind, verdict] += 1
+        if verdict in ("correct", *options.show):
+            case = {"part": part.id, "answer": mutant.answer, "verdict": verdict, "slip": mutant.slip}
+            print(json.dumps(case, ensure_ascii=False), flush=True)
+
+    accepted = sum(count for (_, verdict), count in by_kind.items() if verdict == "correct")
+    print(_table("slip", by_slip), _table("kind of part", by_kind), sep="\n\n")
+    print(f"\n{accepted} of {by_kind.total():,} distinct wrong mutants of {len(keys)} keys were accepted.")
+    print(f"{harmless:,} more were left out, as not shown to be wrong for their part.")
+    return int(accepted > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,112 @@
+"""Changing one place in a typed tree, and typing the result anew."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from grader.notation import operations as ops
+from grader.notation.errors import NotationError, ShapeError
+from grader.notation.functions import applied
+from grader.notation.symbols import SCALAR, Table
+from grader.notation.tree import Binder, Bound, Name, Node, Op, is_op
+
+_CONDITIONS = ("=", "≠", "<", "≤", ">", "≥", "∧", "∨", "∈", "¬")
+
+
+@dataclass(frozen=True)
+class Place:
+    node: Node
+    table: Table
+    bound: tuple[str, ...] = ()
+    """The indices of the sums around it."""
+    role: str = "value"
+    """Or `index`, `bound` or `condition`."""
+
+    @property
+    def letters(self) -> set[str]:
+        return {variable.partition("#")[0] for variable in self.bound}
+
+
+Edit = Callable[[Place], Iterable[Node]]
+"""What might stand in a place."""
+
+
+def edited(node: Node, table: Table, edit: Edit) -> list[Node]:
+    """Each well-typed tree that the edit makes, in one place."""
+    return list(_edited(Place(node, table, role="condition" if is_op(node, *_CONDITIONS) else "value"), edit))
+
+
+def _edited(place: Place, edit: Edit) -> Iterator[Node]:
+    yield from edit(place)
+    node = place.node
+    for at in range(len(node.args)):
+        for child in _edited(_within(place, at), edit):
+            yield from typed(rebuilt, node, (*node.args[:at], child, *node.args[at + 1 :]))
+
+
+def typed(build: Callable[..., Node], *arguments: object) -> list[Node]:
+    """What is built, or nothing if the shapes do not fit."""
+    try:
+        return [build(*arguments)]
+    except NotationError:
+        return []
+
+
+def product(factors: Sequence[Node]) -> Node:
+    return reduce(ops.multiply, factors)
+
+
+def minus(left: Node, right: Node) -> Node:
+    return ops.add([left, ops.negated(right)])
+
+
+def with_bound(node: Node, variable: str, value: Node) -> Node:
+    if isinstance(node, Bound) and node.name == variable:
+        return value
+    return replace(node, args=tuple(with_bound(child, variable, value) for child in node.args))
+
+
+def _within(place: Place, at: int) -> Place:
+    node, role, bound = place.node, place.role, place.bound
+    child = node.args[at]
+    if isinstance(node, Binder):
+        role, bound = ("bound", bound) if at < 2 else ("value", (*bound, node.variable))
+    elif (isinstance(node, Name) and at < len(node.symbol.over)) or (is_op(node, "entry") and at):
+        role = "index"
+    elif role == "condition":
+        role = "value"
+    is_condition = is_op(child, *_CONDITIONS) or is_op(node, "∈")
+    return Place(child, place.table, bound, "condition" if is_condition else role)
+
+
+def rebuilt(node: Node, args: Sequence[Node]) -> Node:
+    """The node with other children. Raises `NotationError` if they do not fit."""
+    if [child.shape for child in args] == [child.shape for child in node.args]:
+        return replace(node, args=tuple(args))
+    match node, args:
+        case Name(symbol=symbol), [value] if symbol.role == "unknown" and 1 in value.shape:
+            return replace(node, args=(value,), shape=value.shape)
+        case Name(symbol=symbol), [value] if [shape for _, shape in symbol.arguments] == [SCALAR]:
+            if symbol.shape == SCALAR:
+                return replace(node, args=(value,), shape=value.shape)
+        case Binder(name="sum"), [first, last, body, *_] if first.shape == last.shape == SCALAR:
+            return replace(node, args=tuple(args), shape=body.shape)
+        case Op(name="add"), _:
+            return ops.add(args)
+        case Op(name="product"), _:
+            return product(args)
+        case Op(name=name), _ if name in _BUILDERS:
+            return _BUILDERS[name](*args)
+        case Op(name="exp" | "log" | "sqrt" | "abs" | "norm" | "softmax" | "E" as name), _:
+            return applied(name, args)
+    raise ShapeError("The shapes do not fit.")
+
+
+_BUILDERS: dict[str, Callable[..., Node]] = {
+    "negative": ops.negated,
+    "transpose": ops.transposed,
+    "quotient": ops.divide,
+    "power": ops.power,
+    "matrix_power": ops.power,
+    "hadamard": ops.hadamard,
+}
