@@ -1,9 +1,9 @@
 """Does any text make the checker raise, hang, or give a reading that a report cannot show?
 
-Real answers from `tests/cases/` are damaged, spliced and wrapped, and mixed with random tokens. Each goes to a
-part of some kind or to `grader.compare`, and its result is put on a student's page. Each fault is printed with
-its input as a line of JSON, and the exit status is 1 if there is any. A seed always gives the same inputs for
-the same case files.
+Real answers from `tests/cases/` are damaged, spliced and wrapped, and mixed with random tokens. Each goes
+to a part of some kind or to `grader.compare`, and its result is put on a student's page. Each fault is
+printed with its input as a line of JSON, and the exit status is 1 if there is any. A seed always gives the
+same inputs for the same case files.
 """
 
 import argparse
@@ -45,7 +45,8 @@ _TOKENS = [
     *vocabulary.OPERATOR_WORDS,
     *vocabulary.INDICATOR_WORDS,
     *(f"\\{name}" for name in (*vocabulary.LETTERS, *vocabulary.ACCENT_COMMANDS)),
-    *'{}{}()()[]^^__++--//**==||,,$$&@!#~`"?\\\n\t xyzijkndeETIO0012²ᵀ₁½٣（），＝是或\x00\u200b\u0302\ufeff😀',
+    *'{}{}()()[]^^__++--//**==||,,$$&@!#~`"?\\\n\t xyzijkndeETIO0012',
+    *"²ᵀ₁½٣（），＝是或\x00\u200b\u0302\ufeff😀",
     *re.findall(
         r"\S+",
         r"""\left \right \left. \right| \\ \( \) \[ \] ``` \boxed{ \text{ \mathbb{E} \tag{1} \quad \sqrt[ .T
@@ -57,11 +58,12 @@ _TOKENS = [
 # Valid frames keep a share of the inputs readable, so that they reach the algebra.
 _FRAMES = re.findall(
     r"\S+",
-    r"""(§) -(§) (§)^2 (§)^{-1} (§)^T (§)! (§)^{§} (§)^{5000} (§)_1 (§)_{§} 2^{§} e^{e^{§}} 10^{-300}(§) 0(§) |§|
-    \|§\| \frac{§}{§} \frac{1}{§} (§)-(§) (§)(§) \sqrt{§} \sqrt[§]{§} \log(§) \log_{§}(§) \exp(§) \tan(§) asin(§)
-    floor(§) sign(§) erf(§) \max(§,§) \min(§,30) \binom{§}{§} \det(§) tr(§) diag(§) inv(§) softmax(§) mean(§) E[§]
-    Var(§) \sum_{m=1}^{§}(§) \sum_{m=1}^{300}(§) \prod_{m=1}^{40}(§) \sum_i(§) \max_i(§) \sum_{i:§>§}(§) 1\{§<§\}(§)
-    \nabla(§) \nabla_{§}(§) \frac{\partial(§)}{\partial(§)} \langle§,§\rangle (§)\odot(§) (§)@(§) (§,§) [[§,§],[§,§]]
+    r"""(§) -(§) (§)^2 (§)^{-1} (§)^T (§)! (§)^{§} (§)^{5000} (§)_1 (§)_{§} 2^{§} e^{e^{§}} 10^{-300}(§)
+    0(§) |§| \|§\| \frac{§}{§} \frac{1}{§} (§)-(§) (§)(§) \sqrt{§} \sqrt[§]{§} \log(§) \log_{§}(§)
+    \exp(§) \tan(§) asin(§) floor(§) sign(§) erf(§) \max(§,§) \min(§,30) \binom{§}{§} \det(§) tr(§)
+    diag(§) inv(§) softmax(§) mean(§) E[§] Var(§) \sum_{m=1}^{§}(§) \sum_{m=1}^{300}(§)
+    \prod_{m=1}^{40}(§) \sum_i(§) \max_i(§) \sum_{i:§>§}(§) 1\{§<§\}(§) \nabla(§) \nabla_{§}(§)
+    \frac{\partial(§)}{\partial(§)} \langle§,§\rangle (§)\odot(§) (§)@(§) (§,§) [[§,§],[§,§]]
     \begin{cases}§&§>0\\§&\text{otherwise}\end{cases} \boxed{§} $§$ O(§) §=§ §>=§ §!=§ (§)%""",
 )
 

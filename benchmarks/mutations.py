@@ -1,8 +1,9 @@
 """Is a near miss of a key ever accepted?
 
 Each formula, relation and number key of the course is given one slip in every place that admits it, then
-seeded pairs of slips. An evaluator that shares no code with the checker's picks those that are wrong for their
-part. They are printed, as LaTeX and as plain text in turn, and graded. The exit status is 1 if any is `correct`.
+seeded pairs of slips. An evaluator that shares no code with the checker's picks those that are wrong for
+their part. They are printed, as LaTeX and as plain text in turn, and graded. The exit status is 1 if any is
+`correct`.
 """
 
 import argparse
