@@ -29,7 +29,7 @@ setup: $(READY)
 # For a machine with a GPU whose Python already has the packages. It installs nothing.
 gpu-check:
 	$(PYTHON) -c 'import torch, sys; torch.cuda.is_available() or sys.exit("gpu-check needs a GPU that PyTorch can use.")'
-	PYTHONPATH="$(CURDIR):$$PYTHONPATH" $(PYTHON) -m pytest -m cuda
+	PYTHONPATH="$(CURDIR):$$PYTHONPATH" $(PYTHON) -m pytest -m cuda tests/kernels
 	PYTHONPATH="$(CURDIR):$$PYTHONPATH" $(PYTHON) -m grader grade kernels submissions_example/kernels --device cuda --out out/gpu-check
 	PYTHONPATH="$(CURDIR):$$PYTHONPATH" $(PYTHON) benchmarks/kernels.py --device cuda
 

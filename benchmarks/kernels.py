@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -52,7 +53,9 @@ def source(folder: str, task: str) -> str:
 
 
 def timed(code: str, task: str, device: str, seed: int = 0) -> Sequence[Timing]:
-    findings = examine(Program(code, task), load_task(REFERENCE / f"{task}.py"), device, seed)
+    # The named cases are the tests' business. The timed outputs are still checked.
+    uncased = replace(load_task(REFERENCE / f"{task}.py"), cases=())
+    findings = examine(Program(code, task), uncased, device, seed)
     if not findings.timings:
         sys.exit(f"{task} was not timed: {findings}")
     if findings.doubt:

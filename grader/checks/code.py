@@ -75,7 +75,8 @@ class CodeJudge:
             for label, folder in (("plain", "plain"), ("tuned", self.device)):
                 if (file := plugin.parent / folder / f"{program.function}.py").is_file():
                     reference = replace(program, source=file.read_text(encoding="utf-8"))
-                    if timings := examine(reference, task, self.device, 0, FEWEST_ROUNDS).timings:
+                    uncased = replace(task, cases=())
+                    if timings := examine(reference, uncased, self.device, 0, FEWEST_ROUNDS).timings:
                         self._references[plugin][label] = timings
         return self._references[plugin]
 

@@ -58,6 +58,9 @@ def bar(patterns: Sequence[str], attempts: list[str]) -> None:
             if space == "aten" and is_barred(name):
                 for key in _KEYS:
                     library.impl(overload, key, refusal(name), False)  # type: ignore[call-arg]
+                # The tracers' dispatcher remembers where it sent the op while the file was imported.
+                packet = getattr(torch.ops.aten, name)
+                getattr(packet, overload.partition(".")[2] or "default")._dispatch_cache.clear()
 
     dispatch = torch._ops.HigherOrderOperator.dispatch
 

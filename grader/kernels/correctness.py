@@ -28,7 +28,7 @@ def bytes_needed(calls: Calls) -> int:
         planner.place_all((*arguments, arguments[0].contiguous()))
         return planner.size
 
-    return max(size(arguments) for case in calls.values() for arguments in case)
+    return max((size(arguments) for case in calls.values() for arguments in case), default=0)
 
 
 def check_cases(runner: Runner, task: KernelTask, calls: Calls) -> dict[str, str | None]:

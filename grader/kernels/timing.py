@@ -155,15 +155,16 @@ class Bench:
                     arena = stack.enter_context(opened_region(prepared["arena"]))
                 except (LookupError, TypeError, ValueError, OSError) as error:
                     raise Stopped("The program's outputs were not where it said.") from error
-                layout = Planner().place(self._like)
-                seen: dict[tuple[int, int | None], torch.Tensor] = {}
+                # Reading is on the clock, and a slice costs far less than a tensor cut afresh.
+                like, elements = self._like, arena.whole().view(self._like.dtype)
 
                 def read(call: int, place: int | None, entries: torch.Tensor) -> torch.Tensor:
                     if place is None:
                         return torch.index_select(self._calls[call][0], 0, entries)
-                    if (call, place) not in seen:
-                        seen[call, place] = arena.tensor({**layout, "offset": place})
-                    return seen[call, place].index_select(0, entries)
+                    start = place // like.itemsize
+                    if not 0 <= start <= len(elements) - like.numel():
+                        raise ValueError
+                    return elements.as_strided(like.shape, like.stride(), start).index_select(0, entries)
 
             else:
                 memory = stack.enter_context(open(f"/proc/{self._runner.child.pid}/mem", "rb", buffering=0))

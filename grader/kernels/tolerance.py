@@ -30,7 +30,9 @@ def fault_in(output: torch.Tensor, task: KernelTask, arguments: Arguments) -> st
     if not output.isfinite().all():
         return f"{fault} Look for an overflow, a division by zero or elements that are never written."
     for hint, bug in task.bugs.items():
-        if ((output - _computed(bug, arguments, torch.float64)).abs() <= allowed).all():
+        # A bug can be worse conditioned than the task, so it need only be far closer than the truth is.
+        apart = (output - _computed(bug, arguments, torch.float64)).abs()
+        if (apart <= allowed).all() or apart.max() < error.max() / 1000:
             return f"{fault} {hint}"
     if output.dtype == torch.float32 and (error <= 2 * torch.finfo(torch.bfloat16).eps * size).all():
         return f"{fault} An error this small often comes from a lower precision inside, such as TF32 or fp16."

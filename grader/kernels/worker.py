@@ -32,7 +32,7 @@ class _Worker:
         self.interpreted: list[str] = []
         self.file = ""
         self._open = contextlib.ExitStack()
-        self._outputs: list[torch.Tensor] = []
+        self._outputs: dict[int, torch.Tensor] = {}
         self._pin: torch.Tensor | None = None
 
     def start(self, memory: int, region: Message, device: str, triton: str) -> Message:
@@ -93,9 +93,10 @@ class _Worker:
 
     def run(self) -> Message:
         """Make every timed call, keep the outputs, and say where they lie."""
-        self._outputs.clear()
         places: list[int | None] = []
-        for arguments in self._calls:
+        for call, arguments in enumerate(self._calls):
+            # The last round's outputs are freed one by one, so that a GPU does not wait for that.
+            self._outputs.pop(call, None)
             output = self._output(arguments).contiguous()
             if self._device != "cuda":
                 places.append(output.data_ptr())
@@ -105,7 +106,7 @@ class _Worker:
                 # The judge cannot see it there, so it takes the place of the input that it is shaped like.
                 output = arguments[0].copy_(output)
                 places.append(None)
-            self._outputs.append(output)
+            self._outputs[call] = output
         self._finish()
         return {"places": places}
 

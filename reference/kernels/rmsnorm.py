@@ -87,6 +87,8 @@ TASK = KernelTask(
     workloads=workloads,
     piece=lambda arguments, rows: (arguments[0][rows], *arguments[1:]),
     pieces_checked=24,
+    # The rounding errors of a running fp32 sum grow as the root of its length. Half types hide them.
+    conditioning=lambda x, weight, eps: max(1, x.shape[-1] ** 0.5 / 16) if x.dtype == torch.float32 else 1,
     bugs={
         "It is what leaving out eps gives.": lambda x, weight, eps: formula(x, weight, 0),
         "It is what leaving out the weight gives.": lambda x, weight, eps: formula(x, weight**0, eps),

@@ -11,6 +11,9 @@ from grader.kernels.program import Program
 
 REFERENCE = Path(__file__).parents[2] / "reference" / "kernels"
 
+# On small tensors a second thread only waits, and for long on a busy machine.
+torch.set_num_threads(1)
+
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("cuda") and not torch.cuda.is_available():
