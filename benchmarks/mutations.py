@@ -2,14 +2,15 @@
 
 Each formula, relation and number key of the course is given one slip in every place that admits it, then
 seeded pairs of slips. An evaluator that shares no code with the checker's picks those that are wrong for
-their part. They are printed, as LaTeX and as plain text in turn, and graded. The exit status is 1 if any is
-`correct`.
+their part. They are printed, as LaTeX and as plain text in turn, and graded. Each that is not marked
+`wrong` is listed as a line of JSON, and the exit status is 1 if any is `correct` or `error`.
 """
 
 import argparse
 import itertools
 import json
 import sys
+import traceback
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -40,7 +41,11 @@ class Mutant:
         return differ(self.key.node, self.node, self.key.part.table, self.key.mode)
 
     def verdict(self) -> str:
-        return self.key.judged(self.answer).verdict
+        try:
+            return self.key.judged(self.answer).verdict
+        except Exception:  # noqa: BLE001  One exception must not end a long run.
+            traceback.print_exc(limit=-2)
+            return "error"
 
 
 def _slipped(key: CourseKey, node: Node, slip: str) -> list[Node]:
@@ -77,9 +82,7 @@ def mutants(key: CourseKey) -> list[Mutant]:
 
 
 def _table(heading: str, counts: Counter[tuple[str, str]]) -> str:
-    verdicts = list(
-        dict.fromkeys(["correct", "wrong", "unreadable", "review", *(each for _, each in counts)])
-    )
+    verdicts = list(dict.fromkeys(["correct", "wrong", *(each for _, each in counts)]))
     rows = {name: [counts[name, verdict] for verdict in verdicts] for name, _ in counts}
     rows["all"] = [sum(column) for column in zip(*rows.values(), strict=True)]
     lines = [f"| {heading} | mutants | {' | '.join(verdicts)} |", "|---|" + "--:|" * (len(verdicts) + 1)]
@@ -92,7 +95,6 @@ def main() -> int:
     parser.add_argument("--pairs", type=int, default=2000, help="how many mutants have two slips")
     parser.add_argument("--seed", type=int, default=0, help="it chooses the pairs")
     parser.add_argument("--only", default="", help="the start of a part id")
-    parser.add_argument("--show", action="append", default=[], help="also list mutants with this verdict")
     options = parser.parse_args()
     keys = [key for name, key in course_keys().items() if name.startswith(options.only)]
     if not keys:
@@ -113,7 +115,7 @@ def main() -> int:
         verdict, part = mutant.verdict(), mutant.key.part
         by_slip[mutant.slip, verdict] += 1
         by_kind[part.kind, verdict] += 1
-        if verdict in ("correct", *options.show):
+        if verdict != "wrong":
             case = {"part": part.id, "answer": mutant.answer, "verdict": verdict, "slip": mutant.slip}
             print(json.dumps(case, ensure_ascii=False), flush=True)
 
@@ -121,7 +123,7 @@ def main() -> int:
     print(_table("slip", by_slip), _table("kind of part", by_kind), sep="\n\n")
     print(f"\n{accepted} of {by_kind.total():,} distinct wrong mutants of {len(keys)} keys were accepted.")
     print(f"{harmless:,} more were left out, as not shown to be wrong for their part.")
-    return int(accepted > 0)
+    return int(any(verdict in ("correct", "error") for _, verdict in by_kind))
 
 
 if __name__ == "__main__":
