@@ -4,6 +4,7 @@ import logging
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from importlib.util import find_spec
@@ -14,7 +15,7 @@ from typing import TYPE_CHECKING, TypeVar
 from grader.checks.written import CODE_KINDS, WrittenChecks
 from grader.course.loading import load_assignment
 from grader.course.model import Assignment, Part, Problem
-from grader.course.settings import AssignmentError
+from grader.course.settings import AssignmentError, running_plugins
 from grader.report import PartReport, Report, Result
 from grader.submissions.model import Answer, Outline, Submission
 from grader.submissions.reading import read_submission
@@ -34,7 +35,6 @@ class Grader:
     def __init__(self, assignment: Assignment, device: str = "auto") -> None:
         self.assignment = assignment
         self._device = assignment.device if device == "auto" else device
-        self._written = WrittenChecks(assignment)
         self._outline = Outline(
             tuple(part.id for part in assignment.parts if part.kind not in CODE_KINDS),
             frozenset(part.id for part in assignment.parts if part.kind == "text"),
@@ -44,9 +44,13 @@ class Grader:
                 for problem in assignment.problems
                 if problem.code
             },
+            frozenset(part.id for part in assignment.parts if part.kind in ("choice", "grid")),
         )
-        if self.runs_code:
-            self._judge.validate([problem.parts[0].plugin for problem in assignment.problems if problem.code])
+        plugins = [problem.parts[0].plugin for problem in assignment.problems if problem.code]
+        with running_plugins({part.plugin for part in assignment.parts}):
+            self._written = WrittenChecks(assignment)
+            if plugins:
+                self._judge.validate(plugins)
 
     @property
     def runs_code(self) -> bool:
@@ -64,7 +68,11 @@ class Grader:
 
     def grade(self, upload: Upload) -> Report:
         read = partial(read_submission, upload.path, self._outline, self.assignment.limits)
-        submission = _isolated(read, f"reading {upload.name}")
+        return self.report(upload, _isolated(read, f"reading {upload.name}"))
+
+    def report(self, upload: Upload, submission: Submission | Result) -> Report:
+        """Where the submission could not be had, every part gets the result that says why."""
+        longest = self.assignment.limits.answer_characters
         parts = []
         for problem in self.assignment.problems:
             if isinstance(submission, Result):
@@ -72,7 +80,17 @@ class Grader:
             else:
                 results = list(self._results(problem, submission))
             parts += [
-                PartReport(part.id, problem.title, part.kind, part.points, part.bonus, text, result)
+                PartReport(
+                    part.id,
+                    problem.title,
+                    part.kind,
+                    part.points,
+                    part.bonus,
+                    _shortened(text, longest),
+                    replace(
+                        result, ignored=tuple(_shortened(each, longest) for each in result.ignored[:100])
+                    ),
+                )
                 for part, text, result in results
             ]
         warnings = () if isinstance(submission, Result) else submission.warnings
@@ -103,10 +121,19 @@ class Grader:
                 yield part, "", _absent(submission)
 
 
+def _shortened(text: str, longest: int) -> str:
+    """A class's reports are all in memory at once, so none keeps a file's worth of text."""
+    return text if len(text) <= longest else f"{text[:longest]}…"
+
+
 def _absent(submission: Submission) -> Result:
-    if submission.has_unreadable_files and not (submission.answers or submission.programs):
-        return Result("unreadable", submission.warnings[0])
-    return Result("missing", "No answer was found.")
+    if not submission.unreadable:
+        return Result("missing", "No answer was found.")
+    if submission.answers or submission.programs:
+        return Result(
+            "missing", f"No answer was found. Is it in {submission.unreadable[0]}, which could not be read?"
+        )
+    return Result("unreadable", submission.warnings[0])
 
 
 def _unusable(answer: Answer | None, submission: Submission) -> Result | None:
@@ -121,8 +148,12 @@ def _isolated(work: Callable[[], T], what: str) -> T | Result:
         return work()
     except Exception:
         _log.exception("The grader failed at %s", what)
-        message = "The grader failed here, through no fault of yours. The instructor has been told."
-        return Result("error", message, instructor_note=traceback.format_exc())
+        return _error(traceback.format_exc())
+
+
+def _error(note: str) -> Result:
+    message = "The grader failed here, through no fault of yours. This is listed for the instructor."
+    return Result("error", message, instructor_note=note)
 
 
 def grade(assignment: str | Path, submission: str | Path) -> Report:
@@ -136,8 +167,27 @@ def grade_class(grader: Grader, uploads: Sequence[Upload], jobs: int) -> Iterato
     if jobs == 1 or grader.runs_code:
         yield from map(grader.grade, uploads)
         return
-    with ProcessPoolExecutor(jobs, mp_context=get_context("spawn")) as pool:
+    done = 0
+    while done < len(uploads):
+        try:
+            for report in _in_workers(grader, uploads[done:], jobs):
+                done += 1
+                yield report
+        except BrokenProcessPool:
+            # A worker that dies takes all the jobs with it, so only a run of its own shows whose it was.
+            try:
+                yield from _in_workers(grader, [uploads[done]], 1)
+            except BrokenProcessPool:
+                yield grader.report(uploads[done], _error("The process that graded this submission died."))
+            done += 1
+
+
+def _in_workers(grader: Grader, uploads: Sequence[Upload], jobs: int) -> Iterator[Report]:
+    pool = ProcessPoolExecutor(min(jobs, len(uploads)), mp_context=get_context("spawn"))
+    try:
         yield from pool.map(partial(_grade_in_worker, grader.assignment.folder), uploads)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @cache

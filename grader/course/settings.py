@@ -1,7 +1,8 @@
 """An author's data, and the error that names the file and the field when it is at fault."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+import traceback
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +14,23 @@ from grader.notation.errors import NotationError
 
 class AssignmentError(Exception):
     pass
+
+
+@contextlib.contextmanager
+def running_plugins(plugins: Collection[Path]) -> Iterator[None]:
+    """What an author's Python raises is the author's fault. Anything else is passed on."""
+    try:
+        yield
+    except AssignmentError:
+        raise
+    except (Exception, SystemExit) as error:
+        frames = [
+            each for each in traceback.extract_tb(error.__traceback__) if Path(each.filename) in plugins
+        ]
+        if not frames:
+            raise
+        place = f"{frames[-1].filename}, line {frames[-1].lineno}"
+        raise AssignmentError(f"{place}: {type(error).__name__}: {error}") from None
 
 
 class Settings(BaseModel):

@@ -3,25 +3,39 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
+from grader.limits import Limits
 from grader.submissions.headings import (
     USUAL_LEVEL,
     answer_heading,
     heading_level,
+    is_label,
     names_part,
     names_problem,
     unknown_part_warning,
 )
 from grader.submissions.markdown import contexts, unwrapped
-from grader.submissions.model import Answer, Cell, Findings, Outline
-from grader.submissions.sections import Line, answer_in, joined
+from grader.submissions.model import MOST_WARNINGS, Cell, Findings, Outline
+from grader.submissions.sections import Line, answer_in, has_maths, joined
 
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 
 
-def read_document(name: str, cells: Sequence[Cell], outline: Outline) -> Findings:
-    lines = [line for cell in cells for line in _lines(cell, outline)]
+def read_document(name: str, cells: Sequence[Cell], outline: Outline, limits: Limits) -> Findings:
+    findings = _read(name, cells, outline, limits)
+    if findings.answers or not findings.warnings:
+        return findings
+    bare = [replace(cell, source="\n".join(unwrapped(cell.source.split("\n")))) for cell in cells]
+    inside = _read(name, bare, outline, limits)
+    # A fence may also hold a README's example.
+    answers = tuple((part, replace(answer, tentative=True)) for part, answer in inside.answers)
+    return Findings(answers, inside.warnings) if answers else findings
+
+
+def _read(name: str, cells: Sequence[Cell], outline: Outline, limits: Limits) -> Findings:
+    lines = [line for cell in cells for line in _lines(cell, outline, limits)]
     headings = {
         index: found for index, line in enumerate(lines) if (found := answer_heading(line.text, outline))
     }
@@ -30,47 +44,60 @@ def read_document(name: str, cells: Sequence[Cell], outline: Outline) -> Finding
     # One heading typed a level too high must not swallow the problems that follow it.
     prevailing = max(levels, key=lambda level: (levels[level], level), default=USUAL_LEVEL)
 
-    answers, warnings = [], []
+    answers, warnings = [], list[str]()
     for start, stop in zip(starts, [*starts[1:], len(lines)], strict=False):
         heading, place = headings[start], _place(name, lines[start])
         if heading.part is None:
-            warnings.append(unknown_part_warning(place, heading.written_id, outline))
+            if len(warnings) <= MOST_WARNINGS:
+                warnings.append(unknown_part_warning(place, heading.written_id, outline))
             continue
         below = lines[start + 1 : stop]
         if below and _UNDERLINE.fullmatch(below[0].text.strip()):
             below = below[1:]
         body, stray = _split(below, max(heading.level, min(prevailing, USUAL_LEVEL)), outline)
-        text, ignored = answer_in(heading.rest, body, essay=heading.part in outline.essays)
-        if any(line.text.strip() and not heading_level(line.text) for line in stray):
-            ignored.append(joined(stray))
-            if not joined(body) and not text:
-                warnings.append(
-                    f"{place}: nothing stands between `Answer {heading.part}` and the heading "
-                    f"`{stray[0].text.strip()[:80]}`, which ends it. Inside an answer, start headings with "
-                    f"`{'#' * (max(heading.level, USUAL_LEVEL) + 1)}`."
-                )
+        answer = answer_in(heading, body, place, outline)
+        has_stray_text = any(line.text.strip() and not heading_level(line.text) for line in stray)
+        is_cut_off = bool(stray) and not joined(body) and not answer.text
+        if has_stray_text or is_cut_off:
+            answer = replace(answer, ignored=(*answer.ignored, joined(stray)))
+        if is_cut_off and (has_stray_text or has_maths(stray[0].text)):
+            warnings.append(
+                f"{place}: nothing stands between `Answer {heading.part}` and the heading "
+                f"`{stray[0].text.strip()[:80]}`, which ends it. Inside an answer, start headings with "
+                f"`{'#' * (max(heading.level, USUAL_LEVEL) + 1)}`."
+            )
         is_comment = lines[start].cell.kind == "code" and heading.level == 1
-        answers.append((heading.part, Answer(text, place, tuple(ignored), tentative=is_comment)))
-
-    headed = {part for part, _ in answers}
-    for index, line in enumerate(lines):
-        if index in headings and (part := headings[index].part) and part not in headed:
-            warnings.append(
-                f"{_place(name, line)}: `Answer {part}` stands inside a {line.context}, so it was not graded."
-            )
-        elif _level(line) and (part := names_part(line.text, outline)) and part not in headed:
-            warnings.append(
-                f"{_place(name, line)}: to answer here, write the heading as `### Answer {part}`."
-            )
+        answers.append((heading.part, replace(answer, tentative=is_comment)))
+    warnings += _about_near_misses(name, lines, {part for part, _ in answers}, outline)
     return Findings(tuple(answers), tuple(warnings))
 
 
-def _lines(cell: Cell, outline: Outline) -> Iterator[Line]:
+def _about_near_misses(name: str, lines: Sequence[Line], headed: set[str], outline: Outline) -> Iterator[str]:
+    for line in lines:
+        if heading := answer_heading(line.text, outline):
+            if heading.part and heading.part not in headed:
+                yield (
+                    f"{_place(name, line)}: `Answer {heading.part}` stands inside a {line.context}, "
+                    "so it was not graded."
+                )
+        elif _level(line) or (line.text.startswith("**") and is_label(line.text, outline)):
+            part = names_part(line.text, outline)
+            if part and part not in headed:
+                yield f"{_place(name, line)}: to answer here, write the heading as `### Answer {part}`."
+
+
+def _lines(cell: Cell, outline: Outline, limits: Limits) -> Iterator[Line]:
     starts_answer = partial(_starts_answer, outline=outline)
-    texts = unwrapped(cell.source.split("\n"))
+    numbered, run = [], 0
+    for number, text in enumerate(cell.source.split("\n"), 1):
+        # So many lines are past the limit on an answer, whatever they hold: a pasted log, say.
+        run = 0 if starts_answer(text) else run + 1
+        if run <= 2 * limits.answer_characters:
+            numbered.append((number, text))
     # A cell that was changed to code is still text from its first answer heading on.
     in_code = cell.kind == "code"
-    for number, (text, context) in enumerate(zip(texts, contexts(texts, starts_answer), strict=True), 1):
+    found = contexts([text for _, text in numbered], starts_answer)
+    for (number, text), context in zip(numbered, found, strict=True):
         in_code = in_code and not starts_answer(text)
         yield Line(text, number, context, cell, in_code)
 
@@ -97,12 +124,15 @@ def _opens_problem(lines: Sequence[Line], index: int, outline: Outline) -> bool:
     level = heading_level(line.text)
     if level is None:
         underlined = any(_UNDERLINE.fullmatch(below.text.strip()) for below in lines[index + 1 : index + 2])
-        return underlined and names_problem(line.text, outline)
+        is_heading = underlined or line.text.startswith("##")
+        return is_label(line.text, outline) or (is_heading and names_problem(line.text, outline))
     if line.in_code and level == 1:
         return False
-    return bool(names_part(line.text, outline)) or (
-        level <= USUAL_LEVEL and names_problem(line.text, outline)
-    )
+    part = names_part(line.text, outline)
+    if level > USUAL_LEVEL:
+        # "#### From p06.phi1" is a step of the answer.
+        return bool(part and line.text.strip("#*_` ").casefold().startswith(part.casefold()))
+    return bool(part) or names_problem(line.text, outline)
 
 
 def _place(name: str, line: Line) -> str:

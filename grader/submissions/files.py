@@ -22,7 +22,16 @@ _ZIP_ENTRY_SIGNATURE = b"PK\x01\x02"
 _ZIP_ENCRYPTED = 0x1
 # An archive can hold a copy of itself.
 _DEEPEST_ARCHIVE = 4
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, NotImplementedError, ValueError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    gzip.BadGzipFile,
+    tarfile.TarError,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    OverflowError,
+    ValueError,
+)
 
 
 @dataclass
@@ -208,7 +217,8 @@ class _Collector:
     def _check_entries(self, count: int) -> None:
         if self._entries + count > self._limits.archive_entries:
             raise UnreadableFile(
-                f"it goes past the limit of {self._limits.archive_entries:,} entries in a submission's archives."
+                f"it goes past the limit of {self._limits.archive_entries:,} entries in a submission's "
+                "archives. Leave out data sets, environments and `.git`."
             )
 
     def _too_large(self) -> UnreadableFile:

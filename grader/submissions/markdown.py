@@ -17,13 +17,10 @@ _LONGEST_FORMULA = 100
 
 
 def unwrapped(lines: list[str]) -> list[str]:
-    """Blank the fence around a document that was pasted whole from a chat window."""
-    filled = [index for index, line in enumerate(lines) if line.strip()]
-    if len(filled) > 1:
-        first, last = filled[0], filled[-1]
-        opening, closing = _FENCE.match(lines[first]), _FENCE.match(lines[last])
-        if opening and closing and opening[2].strip() in ("markdown", "md") and not closing[2]:
-            return ["" if index in (first, last) else line for index, line in enumerate(lines)]
+    """Blank the fence around a document that was pasted whole from a chat window, and the talk around it."""
+    fences = [(index, fence[2].strip()) for index, line in enumerate(lines) if (fence := _FENCE.match(line))]
+    if len(fences) > 1 and fences[0][1] in ("markdown", "md", "text", "") and not fences[-1][1]:
+        return [line if fences[0][0] < index < fences[-1][0] else "" for index, line in enumerate(lines)]
     return lines
 
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+MOST_WARNINGS = 50
+
 
 class UnreadableFile(Exception):
     """A student's file cannot be read. The message gives the cause and the fix, without the file's name."""
@@ -21,6 +23,8 @@ class Outline:
     """Each problem's title, by its id."""
     functions: Mapping[str, str] = field(default_factory=dict)
     """The file asked for, by the name of the function that it defines."""
+    choices: frozenset[str] = frozenset()
+    """The written parts that a word or a letter answers."""
 
 
 @dataclass(frozen=True)
@@ -61,4 +65,5 @@ class Submission:
     programs: Mapping[str, Answer]
     """Python source, by the name of the function that it defines."""
     warnings: tuple[str, ...]
-    has_unreadable_files: bool = False
+    unreadable: tuple[str, ...] = ()
+    """The names of the files that could not be read. The first warnings give the causes."""

@@ -2,18 +2,13 @@
 
 import json
 
+from grader.submissions.json_text import loaded, plain_text
 from grader.submissions.model import Cell, UnreadableFile
 
 
 def read_cells(text: str) -> list[Cell]:
     """Read a notebook without validating it: its ids, metadata and outputs decide no grade."""
-    try:
-        notebook = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UnreadableFile(
-            f"it is cut short or damaged, so it is not valid JSON ({error}). Save and upload it again."
-        ) from error
-    match notebook:
+    match loaded(text):
         case {"cells": list(cells)}:
             return [_cell(cell, number) for number, cell in enumerate(cells, 1)]
         case {"nbformat": 3}:
@@ -38,4 +33,4 @@ def _cell(cell: object, number: int) -> Cell:
     if not all(isinstance(line, str) for line in lines):
         raise UnreadableFile(f"cell {number} does not hold text. Save the notebook again in Jupyter.")
     kind = cell.get("cell_type")
-    return Cell("code" if kind == "code" else "text", "".join(lines).replace("\r\n", "\n"), number)
+    return Cell("code" if kind == "code" else "text", plain_text("".join(lines)), number)

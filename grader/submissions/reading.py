@@ -1,71 +1,102 @@
 """One submission: all its files, merged into one answer for each part."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PurePosixPath
 
 from grader.limits import Limits
 from grader.submissions.document import read_document
 from grader.submissions.files import Files, collect_files
 from grader.submissions.json_answers import read_json_answers
-from grader.submissions.model import Answer, Cell, Findings, Outline, Submission, UnreadableFile
+from grader.submissions.model import (
+    MOST_WARNINGS,
+    Answer,
+    Cell,
+    Findings,
+    Outline,
+    Submission,
+    UnreadableFile,
+)
 from grader.submissions.notebook import read_cells
-from grader.submissions.programs import program_in_file, program_in_notebook
+from grader.submissions.programs import gist, is_named_after, program_in_file, program_in_notebook
 
-_WRITTEN = (".md", ".markdown", ".txt", ".json")
-_MOST_WARNINGS = 50
+# Browsers and Notepad add a second suffix.
+_NOTEBOOK = (".ipynb", ".ipynb.json", ".ipynb.txt")
+_PYTHON = (".py", ".py.txt")
+_JSON = (".json", ".json.txt")
+_WRITTEN = (".md", ".markdown", ".txt", *_JSON)
 
 
 def read_submission(path: Path, outline: Outline, limits: Limits) -> Submission:
-    suffixes = (".ipynb", *(_WRITTEN if outline.parts else ()), *([".py"] if outline.functions else ()))
+    suffixes = (*_NOTEBOOK, *(_WRITTEN if outline.parts else ()), *(_PYTHON if outline.functions else ()))
     files = collect_files(path, suffixes, limits)
     answers: dict[str, list[Answer]] = {}
     programs: dict[str, list[Answer]] = {}
     warnings: list[str] = []
     for name, text in files.texts.items():
         try:
-            findings, functions = _read_file(name, text, outline)
+            findings = _answers(name, text, outline, limits)
+            functions = _programs(name, text, outline)
         except UnreadableFile as error:
             files.unreadable[name] = str(error)
+            continue
+        except RecursionError:
+            files.unreadable[name] = "it is nested too deeply."
             continue
         warnings += findings.warnings
         for found, entries in ((answers, findings.answers), (programs, functions)):
             for key, answer in entries:
                 found.setdefault(key, []).append(answer)
+    for name, cause in files.unreadable.items():
+        for function in filter(partial(is_named_after, name), outline.functions):
+            programs.setdefault(function, [Answer("", name, fault=f"{name} could not be read: {cause}")])
     warnings = [*_about_files(files, outline, found_any=bool(answers or programs)), *warnings]
-    if len(warnings) > _MOST_WARNINGS:
-        warnings[_MOST_WARNINGS:] = [f"And {len(warnings) - _MOST_WARNINGS} more."]
+    if len(warnings) > MOST_WARNINGS:
+        warnings[MOST_WARNINGS:] = ["There are more warnings than these."]
     return Submission(
-        {part: _merged(found) for part, found in answers.items()},
-        {function: _merged(found) for function, found in programs.items()},
+        {part: _merged(found, _words) for part, found in answers.items()},
+        {name: _merged(found, partial(gist, function=name)) for name, found in programs.items()},
         tuple(warnings),
-        has_unreadable_files=bool(files.unreadable),
+        tuple(files.unreadable),
     )
 
 
-def _read_file(name: str, text: str, outline: Outline) -> tuple[Findings, list[tuple[str, Answer]]]:
-    suffix = name.lower().rpartition(".")[2]
-    if suffix == "py":
-        programs = {function: program_in_file(name, text, function) for function in outline.functions}
-        findings = Findings()
-    elif suffix == "ipynb":
-        cells = read_cells(text)
-        programs = {function: program_in_notebook(name, cells, function) for function in outline.functions}
-        findings = read_document(name, cells, outline) if outline.parts else Findings()
+def _answers(name: str, text: str, outline: Outline, limits: Limits) -> Findings:
+    file = PurePosixPath(name).name.lower()
+    if not outline.parts or file.endswith(_PYTHON):
+        return Findings()
+    if file.endswith(_NOTEBOOK):
+        return read_document(name, read_cells(text), outline, limits)
+    # A log or a configuration is no answer sheet, so its form is no fault.
+    signs, folded = [*outline.parts, *["answer"] * (not file.endswith(_JSON))], text.casefold()
+    if "answer" not in file and not any(sign.casefold() in folded for sign in signs):
+        return Findings()
+    if text.startswith("{\\rtf"):
+        raise UnreadableFile("it is rich text (RTF). Save it again as plain text.")
+    if file.endswith(_JSON):
+        return read_json_answers(name, text, outline)
+    return read_document(name, [Cell("text", text)], outline, limits)
+
+
+def _programs(name: str, text: str, outline: Outline) -> list[tuple[str, Answer]]:
+    if name.lower().endswith(_PYTHON):
+        find = partial(program_in_file, name, text)
+    elif name.lower().endswith(_NOTEBOOK) and outline.functions:
+        find = partial(program_in_notebook, name, read_cells(text))
     else:
-        programs = {}
-        findings = (
-            read_json_answers(name, text, outline)
-            if suffix == "json"
-            else read_document(name, [Cell("text", text)], outline)
-        )
-    return findings, [(function, program) for function, program in programs.items() if program]
+        return []
+    return [(function, program) for function in outline.functions if (program := find(function))]
 
 
-def _merged(answers: Sequence[Answer]) -> Answer:
+def _words(text: str) -> str:
+    return " ".join(text.strip("$` \n").split())
+
+
+def _merged(answers: Sequence[Answer], identity: Callable[[str], str]) -> Answer:
     given = [answer for answer in answers if answer.text.strip() or answer.fault] or list(answers)
     given = [answer for answer in given if not answer.tentative] or given
-    distinct = list({" ".join(answer.text.split()): answer for answer in given}.values())
+    distinct = list({identity(answer.text): answer for answer in given}.values()) if given[1:] else given
     if len(distinct) == 1:
         return given[0]
     places = " and at ".join(answer.place for answer in distinct[:3])

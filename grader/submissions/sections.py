@@ -5,20 +5,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from grader.submissions.headings import heading_level
+from grader.submissions.headings import AnswerHeading, heading_level
 from grader.submissions.markdown import Context
-from grader.submissions.model import Cell
+from grader.submissions.model import Answer, Cell, Outline
+from grader.submissions.placeholders import without_placeholder
 
-_PLACEHOLDER = re.compile(r"(?:^|(?=[*_]))[*_]{0,2}your answer here\.?(?:[*_]{1,2}\.?|[ \t]*$)", re.I | re.M)
-_COMMENT = re.compile(r"<!--.{0,2000}?-->")
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->")
+_PICTURE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|<img\s[^<>]*>")
+_LINE_BREAK = re.compile(r"<br ?/?>\s*$")
 _RULE = re.compile(r"-{3,}|\*{3,}|_{3,}|- - -|\* \* \*|<hr ?/?>")
 _GOES_ON = re.compile(r"[\s$&]*(?:=|\\[gl]eq?\b|[≥≤])")
 _PROGRAM = re.compile(
-    r"^\s*(?:[%!]|(?:import|def|class|assert|raise)\s|from\s+\S+\s+import\s|(?:for|while|with)\s.*:\s*$)"
+    r"^[ \t]*(?:[%!]|(?:import|def|class|assert|raise)\s|from\s+\S+\s+import\s|(?:for|while|with)\s.*:\s*$)"
     r"|\b(?:print|display)\(|\bplt\.",
     re.MULTILINE,
 )
 _MATHS = re.compile(r"[\d$\\=]")
+_SENTENCE = re.compile(r"[^\W\d]+,?(?:\s+[^\W\d]+(?:'\w+)?,?){2,}\.")
+_REASON = re.compile(r"\W*(?:because|since|因为)", re.IGNORECASE)
+_DASH = re.compile(r"[-–—]\s+")
+_A_PICTURE = "[a picture]"
 _STEP_NUMBER = re.compile(r"^#+\s*(?:[^\W\d]+\s+\d+\b|\d+[.)]\s)")
 
 
@@ -32,13 +38,10 @@ class Line:
     """It stands in a code cell that has no answer's heading."""
 
 
-def without_placeholder(text: str) -> str:
-    return _PLACEHOLDER.sub("", text)
-
-
-def answer_in(rest_of_heading: str, lines: Sequence[Line], *, essay: bool) -> tuple[str, list[str]]:
-    """The answer, and what was set aside. An essay keeps its rules and headings, since a person reads it."""
-    lines, after_rule = _cut_at_rule(lines, essay=essay)
+def answer_in(heading: AnswerHeading, lines: Sequence[Line], place: str, outline: Outline) -> Answer:
+    """An essay keeps its rules and headings, since a person reads it."""
+    essay, choice = heading.part in outline.essays, heading.part in outline.choices
+    lines, after_rule = _cut_at_rule(lines, essay=essay, choice=choice)
     ignored: list[str] = []
     pieces: list[tuple[bool, str]] = []
     for _, group in groupby(lines, key=lambda line: line.cell.number):
@@ -48,8 +51,8 @@ def answer_in(rest_of_heading: str, lines: Sequence[Line], *, essay: bool) -> tu
             pieces.append(piece)
 
     # A code cell is the answer only where no text is, or where the text leads up to it.
-    written = [text for in_code, text in pieces if not in_code]
-    wanting = not written or written[-1].endswith((":", "：", "="))
+    written = "\n".join(text for in_code, text in pieces if not in_code)
+    wanting = not written or _leads_up(written, in_words=essay or choice)
     kept = []
     for in_code, text in pieces:
         if in_code and (not wanting or _PROGRAM.search(text)):
@@ -57,14 +60,44 @@ def answer_in(rest_of_heading: str, lines: Sequence[Line], *, essay: bool) -> tu
         else:
             kept.append(text)
             wanting = wanting and not in_code
+    ignored += filter(None, [joined(after_rule)])
 
-    beside = without_placeholder(rest_of_heading.lstrip(":= ")).strip()
-    is_title = rest_of_heading.startswith(("(", "[", "- ", "–", "—")) or (kept and not _MATHS.search(beside))
-    if beside and is_title:
+    fault = ""
+    beside = without_placeholder(heading.rest.lstrip(":= ")).strip()
+    if beside and _is_title(heading.rest, beside, kept, lines, in_words=essay or choice):
         ignored.insert(0, beside)
     elif beside:
+        if dash := _DASH.match(heading.rest):
+            beside = heading.rest[dash.end() :]
+            if not (essay or choice or beside.startswith(("$", "`"))):
+                beside = heading.rest
+                fault = f"The dash at {place} may be a minus sign. Write the answer below its heading."
         kept.insert(0, beside)
-    return "\n\n".join(kept), [*ignored, *filter(None, [joined(after_rule)])]
+    if not kept and _A_PICTURE in ignored:
+        fault = f"The answer at {place} is a picture, which cannot be read. Type it."
+    return Answer("\n\n".join(kept), place, tuple(ignored), fault)
+
+
+def has_maths(heading: str) -> bool:
+    """The number in `#### Step 2` is none."""
+    return bool(_MATHS.search(_STEP_NUMBER.sub("", heading)))
+
+
+def _is_title(rest: str, beside: str, below: Sequence[str], lines: Sequence[Line], *, in_words: bool) -> bool:
+    """Whether what follows the id in a heading describes the part, and does not answer it."""
+    is_aside = rest.startswith(("(", "[", "- ", "–", "—"))
+    if not below:
+        return is_aside and bool(joined(lines))
+    if _REASON.match(below[0]):
+        return False
+    may_answer = in_words and rest.startswith((":", "=")) and not beside.endswith("?")
+    return is_aside or not (may_answer or _MATHS.search(beside))
+
+
+def _leads_up(text: str, *, in_words: bool) -> bool:
+    """Whether text announces an answer that is still to come."""
+    text = text.strip()
+    return text.endswith((":", "：", "=")) or (not in_words and bool(_SENTENCE.fullmatch(text)))
 
 
 def joined(lines: Sequence[Line]) -> str:
@@ -75,7 +108,9 @@ def _is_rule(line: Line) -> bool:
     return line.context == "open" and not line.in_code and bool(_RULE.fullmatch(line.text.strip()))
 
 
-def _cut_at_rule(lines: Sequence[Line], *, essay: bool) -> tuple[Sequence[Line], Sequence[Line]]:
+def _cut_at_rule(
+    lines: Sequence[Line], *, essay: bool, choice: bool
+) -> tuple[Sequence[Line], Sequence[Line]]:
     """Split at the first rule that follows a finished answer, or follows the placeholder."""
     filled = [index for index, line in enumerate(lines) if line.text.strip() and not _is_rule(line)]
     if not filled:
@@ -91,7 +126,8 @@ def _cut_at_rule(lines: Sequence[Line], *, essay: bool) -> tuple[Sequence[Line],
             boxed = boxed or r"\boxed" in line.text
             continue
         below = "".join(later.text for later in lines[index + 1 : index + 4])
-        if not (begun and (_GOES_ON.match(below) or (last_box > index and not boxed))):
+        goes_on = _GOES_ON.match(below) or (last_box > index and not boxed)
+        if not (begun and (goes_on or _leads_up(joined(kept), in_words=choice))):
             return kept, lines[index + 1 :]
     return kept, ()
 
@@ -112,9 +148,11 @@ def _cell_text(lines: Sequence[Line], ignored: list[str], *, essay: bool) -> str
             text = line.text
             if context == "open":
                 ignored.extend(_COMMENT.findall(text))
-                text = _COMMENT.sub("", text)
+                text = _LINE_BREAK.sub("", _COMMENT.sub("", text))
+                text, pictures = _PICTURE.subn(_A_PICTURE * essay, text)
+                ignored.extend([_A_PICTURE] * (pictures and not essay))
                 if heading_level(text) and not essay:
-                    if line.in_code or not _MATHS.search(_STEP_NUMBER.sub("", text)):
+                    if line.in_code or not has_maths(text):
                         titles.append(text)
                         continue
                     text = text.lstrip("# ")

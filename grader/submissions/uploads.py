@@ -1,5 +1,6 @@
 """The submissions in a class's folder, each with a name of its own."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -11,6 +12,8 @@ from grader.submissions.files import is_clutter, portable
 # What an instructor or a platform keeps beside the submissions.
 _PAPERWORK = (".csv", ".xlsx", ".yaml", ".yml")
 _README = ("readme", "readme.md", "readme.txt")
+# In bytes. Disks allow 255, and a name that is taken grows by a number.
+_LONGEST_NAME = 240
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,8 @@ class Upload:
 
     @classmethod
     def at(cls, path: Path) -> "Upload":
-        name = path.name if path.is_dir() else path.stem.removesuffix(".tar")
-        return cls(portable(name), path)
+        name = path.name if path.is_dir() else re.sub(r"(?i)(?<=.)\.tar$", "", path.stem)
+        return cls(_folder_name(name), path)
 
 
 def find_uploads(folder: Path, reserved: Iterable[str] = ()) -> list[Upload]:
@@ -38,7 +41,7 @@ def find_uploads(folder: Path, reserved: Iterable[str] = ()) -> list[Upload]:
     for upload in found:
         name = upload.name
         if claims[_folded(name)] > 1:
-            name = whole = portable(upload.path.name)
+            name = whole = _folder_name(upload.path.name)
             copy = 1
             while _folded(name) in taken:
                 copy += 1
@@ -51,6 +54,10 @@ def find_uploads(folder: Path, reserved: Iterable[str] = ()) -> list[Upload]:
 def _is_submission(path: Path) -> bool:
     name = path.name.lower()
     return not is_clutter(name) and (path.is_dir() or not (name in _README or name.endswith(_PAPERWORK)))
+
+
+def _folder_name(name: str) -> str:
+    return portable(name).encode()[:_LONGEST_NAME].decode("utf-8", "ignore")
 
 
 def _folded(name: str) -> str:
