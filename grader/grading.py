@@ -17,9 +17,9 @@ from grader.course.loading import load_assignment
 from grader.course.model import Assignment, Part, Problem
 from grader.course.settings import AssignmentError, running_plugins
 from grader.report import PartReport, Report, Result
-from grader.submissions.model import Answer, Outline, Submission
+from grader.submissions.model import Answer, Outline, Submission, Upload
 from grader.submissions.reading import read_submission
-from grader.submissions.uploads import Upload
+from grader.submissions.uploads import upload_at
 
 if TYPE_CHECKING:
     from grader.checks.code import CodeJudge
@@ -35,7 +35,7 @@ class Grader:
     def __init__(self, assignment: Assignment, device: str = "auto") -> None:
         self.assignment = assignment
         self._device = assignment.device if device == "auto" else device
-        self._outline = Outline(
+        self.outline = Outline(
             tuple(part.id for part in assignment.parts if part.kind not in CODE_KINDS),
             frozenset(part.id for part in assignment.parts if part.kind == "text"),
             {problem.id: problem.title for problem in assignment.problems},
@@ -54,7 +54,7 @@ class Grader:
 
     @property
     def runs_code(self) -> bool:
-        return bool(self._outline.functions)
+        return bool(self.outline.functions)
 
     @cached_property
     def _judge(self) -> "CodeJudge":
@@ -67,7 +67,7 @@ class Grader:
         return CodeJudge(self._device, self.assignment.limits)
 
     def grade(self, upload: Upload) -> Report:
-        read = partial(read_submission, upload.path, self._outline, self.assignment.limits)
+        read = partial(read_submission, upload.sources, self.outline, self.assignment.limits)
         return self.report(upload, _isolated(read, f"reading {upload.name}"))
 
     def report(self, upload: Upload, submission: Submission | Result) -> Report:
@@ -143,10 +143,10 @@ def _unusable(answer: Answer | None, submission: Submission) -> Result | None:
 
 
 def _isolated(work: Callable[[], T], what: str) -> T | Result:
-    """Students' and authors' faults are caught where they arise, so whatever gets here is the grader's own."""
+    """Students' and authors' faults are caught where they arise, so what gets here is the grader's own."""
     try:
         return work()
-    except Exception:
+    except Exception:  # noqa: BLE001
         _log.exception("The grader failed at %s", what)
         return _error(traceback.format_exc())
 
@@ -159,7 +159,7 @@ def _error(note: str) -> Result:
 def grade(assignment: str | Path, submission: str | Path) -> Report:
     """Grade a folder, an archive or an answer file against a built-in assignment or one in a folder."""
     path = Path(submission).resolve(strict=True)
-    return Grader(load_assignment(assignment)).grade(Upload.at(path))
+    return Grader(load_assignment(assignment)).grade(upload_at(path))
 
 
 def grade_class(grader: Grader, uploads: Sequence[Upload], jobs: int) -> Iterator[Report]:

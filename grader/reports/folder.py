@@ -1,26 +1,31 @@
 """The folder of results."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from grader.limits import Limits
 from grader.report import Report
 from grader.reports import gradebook, gradescope, pages
+from grader.submissions.model import Upload
 
 CLASS_FILES = ("gradebook.csv", "instructor.html")
 
 
 def write_submission(out: Path, report: Report, limits: Limits) -> None:
-    own = out / report.submission
+    # The name is UTF-8 on disk under any locale.
+    own = out / os.fsdecode(report.submission.encode())
     own.mkdir(exist_ok=True)
     _write(own / "results.json", gradescope.results_json(report, limits))
     _write(own / "report.html", pages.student_page(report, limits))
 
 
-def write_class(out: Path, reports: Sequence[Report]) -> None:
+def write_class(
+    out: Path, graded: Sequence[tuple[Upload, Report]], warnings: Sequence[str], limits: Limits
+) -> None:
     # Without the byte-order mark, Excel garbles names that are not ASCII.
-    _write(out / "gradebook.csv", gradebook.gradebook_csv(reports), "utf-8-sig")
-    _write(out / "instructor.html", pages.instructor_page(reports))
+    _write(out / "gradebook.csv", gradebook.gradebook_csv(graded), "utf-8-sig")
+    _write(out / "instructor.html", pages.instructor_page(graded, warnings, limits))
 
 
 def _write(file: Path, text: str, encoding: str = "utf-8") -> None:

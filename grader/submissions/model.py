@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 MOST_WARNINGS = 50
@@ -9,6 +10,37 @@ MOST_WARNINGS = 50
 
 class UnreadableFile(Exception):
     """A student's file cannot be read. The message gives the cause and the fix, without the file's name."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file or a folder that was handed in."""
+
+    name: str
+    """Its path within the submission."""
+    path: Path
+    entry: int | None = None
+    """Where `path` is a whole class's zip, the file's position in it."""
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str = ""
+    id: str = ""
+    email: str = ""
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A submission that has not been read yet, with what its platform says about it."""
+
+    name: str
+    """It names the row in the gradebook, and the folder of results."""
+    sources: tuple[Source, ...]
+    students: tuple[Student, ...] = ()
+    late: bool | None = None
+    """None where the platform does not say."""
+    submitted: str = ""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from grader.limits import Limits
 from grader.submissions.document import read_document
@@ -15,6 +15,7 @@ from grader.submissions.model import (
     Cell,
     Findings,
     Outline,
+    Source,
     Submission,
     UnreadableFile,
 )
@@ -28,9 +29,9 @@ _JSON = (".json", ".json.txt")
 _WRITTEN = (".md", ".markdown", ".txt", *_JSON)
 
 
-def read_submission(path: Path, outline: Outline, limits: Limits) -> Submission:
+def read_submission(sources: Sequence[Source], outline: Outline, limits: Limits) -> Submission:
     suffixes = (*_NOTEBOOK, *(_WRITTEN if outline.parts else ()), *(_PYTHON if outline.functions else ()))
-    files = collect_files(path, suffixes, limits)
+    files = collect_files(sources, suffixes, limits)
     answers: dict[str, list[Answer]] = {}
     programs: dict[str, list[Answer]] = {}
     warnings: list[str] = []

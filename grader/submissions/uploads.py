@@ -1,63 +1,131 @@
-"""The submissions in a class's folder, each with a name of its own."""
+"""The submissions in a class's folder or download, each with a name of its own."""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.submissions.files import is_clutter, portable
+from grader.limits import Limits
+from grader.submissions.gradescope_metadata import METADATA, read_records
+from grader.submissions.listing import Item, inside
+from grader.submissions.model import Outline, UnreadableFile, Upload
+from grader.submissions.names import shown
+from grader.submissions.platforms import by_student, is_download, is_gradescope_name
+from grader.submissions.programs import is_named_after
 
 # What an instructor or a platform keeps beside the submissions.
-_PAPERWORK = (".csv", ".xlsx", ".yaml", ".yml")
-_README = ("readme", "readme.md", "readme.txt")
+_PAPERWORK = re.compile(r"readme(?:\.md|\.txt)?|.*\.(?:csv|xlsx|ya?ml)", re.IGNORECASE)
+_ANSWER_SHEET = re.compile(r"answers[\W\d]*\.(?:md|ipynb|json)", re.IGNORECASE)
 # In bytes. Disks allow 255, and a name that is taken grows by a number.
 _LONGEST_NAME = 240
+_NOT_IN_A_NAME = re.compile(r"[\x00-\x1f/\\]|^\.")
 
 
 @dataclass(frozen=True)
-class Upload:
-    name: str
-    """It names the student in the gradebook, and the folder of their results."""
-    path: Path
-
-    @classmethod
-    def at(cls, path: Path) -> "Upload":
-        name = path.name if path.is_dir() else re.sub(r"(?i)(?<=.)\.tar$", "", path.stem)
-        return cls(_folder_name(name), path)
+class Class:
+    uploads: tuple[Upload, ...]
+    warnings: tuple[str, ...] = ()
+    """For the instructor: faults of the download as a whole."""
 
 
-def find_uploads(folder: Path, reserved: Iterable[str] = ()) -> list[Upload]:
-    """List a class. No name is in `reserved` or is another's, even on a disk that ignores case.
+def upload_at(path: Path) -> Upload:
+    item = Item.at(path)
+    return Upload(_folder_name(item.stem), item.sources)
+
+
+def find_class(path: Path, outline: Outline, limits: Limits, reserved: Iterable[str] = ()) -> Class:
+    """No upload's name is in `reserved` or is another's, even on a disk that ignores case.
 
     A file of a kind that cannot be graded is listed too, so that its student is told and not lost.
+    Raises UnreadableFile where `path` itself cannot be listed.
     """
-    found = [Upload.at(path) for path in sorted(folder.iterdir()) if _is_submission(path)]
+    items = _top(Item.at(path), outline)
+    paperwork = [item for item in items if _is_paperwork(item)]
+    found = by_student([item for item in items if not _is_paperwork(item)])
+    warnings = [
+        f"{shown(item.name)} was not taken for a submission." for item in paperwork if item.name != METADATA
+    ]
+    if metadata := next((item for item in paperwork if item.name == METADATA), None):
+        try:
+            found = _identified(found, metadata, limits)
+        except UnreadableFile as error:
+            warnings.append(f"The gradebook has no names, since {METADATA} could not be read: {error}")
+    return Class(_named_apart(found, reserved), tuple(warnings))
+
+
+def _is_paperwork(item: Item) -> bool:
+    return not item.is_folder and bool(_PAPERWORK.fullmatch(item.name)) and not is_download([item])
+
+
+def _top(root: Item, outline: Outline) -> list[Item]:
+    if not (root.is_folder or root.is_zip):
+        return [root]
+    items = inside(root)
+    deepest = _unwrapped(items)
+    if is_download(deepest):
+        return deepest
+    if root.is_folder:
+        return items
+    is_one_students = len(deepest) < 2 or any(_is_handed_in(item, outline) for item in deepest)
+    return [root] if is_one_students else deepest
+
+
+def _unwrapped(items: list[Item]) -> list[Item]:
+    """Downloading and unzipping each leave the class inside one more folder."""
+    while not is_download(items):
+        match [item for item in items if not _is_paperwork(item)]:
+            case [only] if only.is_folder or only.is_zip:
+                if only.sources[0].entry is None and only.sources[0].path.is_symlink():
+                    break
+                try:
+                    items = inside(only)
+                except UnreadableFile:
+                    break
+            case _:
+                break
+    return items
+
+
+def _is_handed_in(item: Item, outline: Outline) -> bool:
+    return bool(_ANSWER_SHEET.fullmatch(item.name)) or any(
+        is_named_after(item.name, function) for function in outline.functions
+    )
+
+
+def _identified(found: list[tuple[Upload, str]], metadata: Item, limits: Limits) -> list[tuple[Upload, str]]:
+    records = read_records(metadata, limits)
+    # Someone who is listed and has no folder still gets a row.
+    absent = sorted(filter(is_gradescope_name, records.keys() - {upload.name for upload, _ in found}))
+    return [
+        (replace(upload, students=record.students, submitted=record.submitted), longer)
+        if (record := records.get(upload.name))
+        else (upload, longer)
+        for upload, longer in [*found, *((Upload(name, ()), name) for name in absent)]
+    ]
+
+
+def _named_apart(found: Sequence[tuple[Upload, str]], reserved: Iterable[str]) -> tuple[Upload, ...]:
     taken = {_folded(name) for name in reserved}
-    claims = Counter(_folded(upload.name) for upload in found) + Counter(taken)
+    claims = Counter(_folded(_folder_name(upload.name)) for upload, _ in found) + Counter(taken)
     taken |= {name for name, count in claims.items() if count == 1}
     uploads = []
-    for upload in found:
-        name = upload.name
+    for upload, longer in found:
+        name = _folder_name(upload.name)
         if claims[_folded(name)] > 1:
-            name = whole = _folder_name(upload.path.name)
+            name = whole = _folder_name(longer)
             copy = 1
             while _folded(name) in taken:
                 copy += 1
                 name = f"{whole} ({copy})"
             taken.add(_folded(name))
-        uploads.append(Upload(name, upload.path))
-    return uploads
-
-
-def _is_submission(path: Path) -> bool:
-    name = path.name.lower()
-    return not is_clutter(name) and (path.is_dir() or not (name in _README or name.endswith(_PAPERWORK)))
+        uploads.append(replace(upload, name=name))
+    return tuple(uploads)
 
 
 def _folder_name(name: str) -> str:
-    return portable(name).encode()[:_LONGEST_NAME].decode("utf-8", "ignore")
+    return _NOT_IN_A_NAME.sub("_", shown(name)).encode()[:_LONGEST_NAME].decode("utf-8", "ignore")
 
 
 def _folded(name: str) -> str:
