@@ -20,7 +20,8 @@ from random import Random
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from grader.notation.latex import latex
-from grader.notation.tree import Node
+from grader.notation.symbols import SCALAR
+from grader.notation.tree import Node, is_op, walk
 from tests.properties.edits import edited
 from tests.properties.keys import CourseKey, course_keys
 from tests.properties.oracle import differ
@@ -38,7 +39,11 @@ class Mutant:
     answer: str
 
     def is_wrong(self) -> bool:
-        return differ(self.key.node, self.node, self.key.part.table, self.key.mode)
+        table = self.key.part.table
+        # Such a problem admits `q k^T` for an inner product, so the text does not mean what the tree does.
+        if table.loose_dot and _has_outer_product(self.node):
+            return False
+        return differ(self.key.node, self.node, table, self.key.mode)
 
     def verdict(self) -> str:
         try:
@@ -46,6 +51,15 @@ class Mutant:
         except Exception:  # noqa: BLE001  One exception must not end a long run.
             traceback.print_exc(limit=-2)
             return "error"
+
+
+def _has_outer_product(node: Node) -> bool:
+    return any(
+        left.shape != SCALAR and left.shape[1] == 1 and right.shape == left.shape[::-1]
+        for each in walk(node)
+        if is_op(each, "product")
+        for left, right in itertools.pairwise(each.args)
+    )
 
 
 def _slipped(key: CourseKey, node: Node, slip: str) -> list[Node]:

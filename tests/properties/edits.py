@@ -20,7 +20,7 @@ class Place:
     bound: tuple[str, ...] = ()
     """The indices of the sums around it."""
     role: str = "value"
-    """Or `index`, `bound` or `condition`."""
+    """Or `index`, `bound`, `set` or `condition`."""
 
     @property
     def letters(self) -> set[str]:
@@ -73,6 +73,8 @@ def _within(place: Place, at: int) -> Place:
         role, bound = ("bound", bound) if at < 2 else ("value", (*bound, node.variable))
     elif (isinstance(node, Name) and at < len(node.symbol.over)) or (is_op(node, "entry") and at):
         role = "index"
+    elif isinstance(child, Name) and child.symbol.domain.kind == "subset":
+        role = "set"
     elif role == "condition":
         role = "value"
     is_condition = is_op(child, *_CONDITIONS) or is_op(node, "∈")

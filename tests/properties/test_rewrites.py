@@ -33,7 +33,7 @@ def test_each_way_of_rewriting_is_accepted(rewrite):
 
 
 @pytest.mark.parametrize("part", KEYS)
-@repeatable(5)
+@repeatable(5, shrinks=False)  # Shrinking takes half a minute for each key that fails.
 @given(data=st.data())
 def test_a_key_rewritten_several_times_over_is_accepted(part, data):
     key = KEYS[part]
