@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import yaml
 from pydantic import BeforeValidator, Field
 
+from grader.course.files import fields_of, text_of
 from grader.course.model import Assignment, Part, Problem
 from grader.course.settings import AssignmentError, Fields, Settings
 from grader.course.tasks import CodeTask
@@ -17,7 +17,7 @@ from grader.notation.declarations import Declaration, bar, declare, find
 from grader.notation.symbols import Table
 
 _Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w-]*$")]
-_FRONT_MATTER = re.compile(r"\s*(---[ \t]*\n.*?\n)---[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n.*?\n)---[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
 
 Symbols = dict[
     str,
@@ -58,19 +58,6 @@ class _Question(_Secret):
     barred: list[str] = Field(default_factory=list)
 
 
-class _TextLoader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
-    """Every scalar stays text, so the option `no` is not False and the key `0.10` is not a float."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        names = [name.value for name, _ in node.value]
-        for index, (name, _) in enumerate(node.value):
-            if name.value in names[:index]:
-                raise yaml.MarkedYAMLError(
-                    problem=f"`{name.value}` is given twice", problem_mark=name.start_mark
-                )
-        return super().construct_mapping(node, deep)
-
-
 def builtin_course() -> Path:
     """A wheel carries the course inside the package; a checkout has it beside."""
     package = Path(__file__).resolve().parents[1]
@@ -80,10 +67,15 @@ def builtin_course() -> Path:
 def load_assignment(name: str | Path) -> Assignment:
     folder = _folder(name)
     reference = folder.parent.parent / "reference" / folder.name
-    fields = _fields(folder / "assignment.yaml", _text(folder / "assignment.yaml"))
+    fields = fields_of(folder / "assignment.yaml", text_of(folder / "assignment.yaml"))
     settings = fields.validated(_AssignmentFile)
     if len({problem.casefold() for problem in settings.problems}) < len(settings.problems):
         raise fields.error("problems", "a problem is listed twice")
+    for limit, value in asdict(settings.limits).items():
+        if value < 1:
+            raise fields.error(f"limits.{limit}", "it must be at least 1")
+    if absent := [problem for problem in settings.problems if not (folder / f"{problem}.md").is_file()]:
+        raise fields.error("problems", f"`{absent[0]}` needs a file {absent[0]}.md beside this one")
     if not reference.is_dir():
         raise AssignmentError(f"{reference}: the keys of {folder} belong in this folder, which is missing")
     problems = tuple(_problem(problem, folder, reference, settings.limits) for problem in settings.problems)
@@ -109,38 +101,16 @@ def _folder(name: str | Path) -> Path:
     )
 
 
-def _text(file: Path) -> str:
-    try:
-        return file.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise AssignmentError(f"{file}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise AssignmentError(f"{file}: it is not UTF-8 text") from None
-
-
-def _fields(file: Path, text: str) -> Fields:
-    try:
-        values = yaml.load(text, _TextLoader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise AssignmentError(
-            f"{file}, line {line}: {error.problem}. LaTeX is safest in 'single quotes'."
-        ) from None
-    except yaml.YAMLError as error:
-        raise AssignmentError(f"{file}: {error}") from None
-    if not isinstance(values, dict):
-        raise AssignmentError(f"{file}: it must hold fields, each written `name: value`")
-    return Fields(file, (), values)
-
-
 def _problem(name: str, folder: Path, reference: Path, limits: Limits) -> Problem:
     file, secret_file = folder / f"{name}.md", reference / f"{name}.yaml"
-    if not (match := _FRONT_MATTER.fullmatch(_text(file))):
+    if not (match := _FRONT_MATTER.fullmatch(text_of(file))):
         raise AssignmentError(f"{file}: it must start with its fields, between two lines of `---`")
-    fields = _fields(file, match[1])
+    fields = fields_of(file, match[1])
     settings = fields.validated(_ProblemFile)
+    if len({part.casefold() for part in settings.parts}) < len(settings.parts):
+        raise fields.error("parts", "two ids differ only in case, which students' headings ignore")
     secrets = (
-        _fields(secret_file, _text(secret_file)) if secret_file.exists() else Fields(secret_file, (), {})
+        fields_of(secret_file, text_of(secret_file)) if secret_file.exists() else Fields(secret_file, (), {})
     )
     for part, secret in secrets.values.items():
         if part not in settings.parts or not isinstance(secret, Mapping):
@@ -157,7 +127,7 @@ def _problem(name: str, folder: Path, reference: Path, limits: Limits) -> Proble
         )
         for part, question in settings.parts.items()
     )
-    if unasked := [part.id for part in parts if part.id not in match[2]]:
+    if unasked := [part.id for part in parts if not re.search(rf"{re.escape(part.id)}(?![^\W_])", match[2])]:
         raise fields.error("parts", f"the statement never names `{unasked[0]}`, so students cannot answer it")
     kinds = [part.kind for part in parts if part.kind in ("code", "speed")]
     if sorted(kinds) not in ([["code"], ["code", "speed"]] if settings.code else [[]]):

@@ -11,9 +11,11 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from grader.notation.errors import NotationError
 
+_UNKNOWN_FIELD = ("extra_forbidden", "unexpected_keyword_argument")
+
 
 class AssignmentError(Exception):
-    pass
+    """An assignment cannot be graded as it is written. The message names the file and the field."""
 
 
 @contextlib.contextmanager
@@ -60,12 +62,14 @@ class Fields:
             return model.model_validate(self.values)
         except ValidationError as error:
             faults = error.errors()
-            fault = next((each for each in faults if each["type"] == "extra_forbidden"), faults[0])
-            problem = fault["msg"]
-            if fault["type"] == "extra_forbidden":
-                problem = "there is no such field" + f"; the fields are {', '.join(model.model_fields)}" * (
-                    len(fault["loc"]) == 1
-                )
+            # A misspelt field is also a missing one, and the spelling is the thing to fix.
+            fault = next((each for each in faults if each["type"] in _UNKNOWN_FIELD), faults[0])
+            problem = fault["msg"].removeprefix("Value error, ")
+            if fault["type"] in _UNKNOWN_FIELD:
+                known = f"; the fields are {', '.join(model.model_fields)}"
+                problem = "there is no such field" + known * (len(fault["loc"]) == 1)
+            elif fault["type"] == "string_type":
+                problem += ". Put it in 'single quotes'."
             raise self.error(".".join(map(str, fault["loc"])), problem) from None
 
     def within(self, *path: str, values: Mapping[str, Any]) -> "Fields":

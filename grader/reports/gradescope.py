@@ -1,12 +1,15 @@
 """`results.json`, in Gradescope's format."""
 
 import json
+import math
 from typing import Any
 
 from grader.limits import Limits
 from grader.report import PartReport, Report
 
 FORMAT_VERSION = 1
+
+_CUT_OFF = "\n[Cut off at the limit on output.]"
 
 
 def results_json(report: Report, limits: Limits) -> str:
@@ -20,11 +23,17 @@ def results_json(report: Report, limits: Limits) -> str:
 
 def _cut(text: str, room: int) -> str:
     data = text.encode("utf-8", "replace")
-    return (
-        text
-        if len(data) <= room
-        else data[:room].decode("utf-8", "ignore") + "\n[Cut off at the limit on output.]"
-    )
+    if len(data) <= room:
+        return text
+    return data[: max(room - len(_CUT_OFF), 0)].decode("utf-8", "ignore") + _CUT_OFF
+
+
+def _measurements(part: PartReport) -> dict[str, float | str | None]:
+    """Gradescope scores 0 for a file with a NaN in it."""
+    return {
+        name: None if isinstance(value, float) and not math.isfinite(value) else value
+        for name, value in part.result.measurements.items()
+    }
 
 
 def _results(report: Report, room: int) -> dict[str, Any]:
@@ -32,9 +41,7 @@ def _results(report: Report, room: int) -> dict[str, Any]:
     if report.awaiting_review:
         summary += f" Up to {report.awaiting_review:g} more await review."
     efficiencies = {
-        part.id: part.result.measurements.get("efficiency")
-        for part in report.parts
-        if part.verdict != "review"
+        part.id: _measurements(part).get("efficiency") for part in report.parts if part.verdict != "review"
     }
     return {
         "score": report.score,
@@ -74,6 +81,6 @@ def _test(part: PartReport, room: int) -> dict[str, Any]:
             "part": part.id,
             "verdict": part.verdict,
             **({"mistake": result.mistake} if result.mistake else {}),
-            **result.measurements,
+            **_measurements(part),
         },
     }

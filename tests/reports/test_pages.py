@@ -1,0 +1,57 @@
+import re
+
+import pytest
+
+from grader.limits import Limits
+from grader.report import Result, RubricItem
+from grader.reports.pages import instructor_page, student_page
+from grader.submissions.model import Student, Upload
+
+MARKUP = '"><script>alert(1)</script>'
+
+
+def pages(report, warnings=()):
+    upload = Upload(report.submission, (), (Student(f"{report.submission}!"),))
+    return student_page(report, Limits()), instructor_page([(upload, report)], warnings, Limits())
+
+
+@pytest.mark.parametrize("kind", ["formula", "choice", "text"])
+@pytest.mark.parametrize("verdict", ["wrong", "unreadable"])
+def test_a_students_text_stays_text(kind, verdict, report_of):
+    result = Result(
+        verdict,
+        f"{MARKUP}\n  ^\n`{MARKUP}` {MARKUP}",
+        read_as=rf"\text{{{MARKUP} &#x3C;script&#x3E;}} {MARKUP}",
+        ignored=(MARKUP,),
+        instructor_note=MARKUP,
+        rubric=(RubricItem("Says it.", 1, (MARKUP,)),),
+    )
+    for page in pages(report_of(result, name=MARKUP, kind=kind, answer=MARKUP, warnings=(MARKUP,)), [MARKUP]):
+        assert "<script" not in page
+        assert "&lt;script&gt;" in page
+
+
+def test_only_the_instructors_page_has_the_key_and_the_rubric(report_of):
+    result = Result("wrong", "", instructor_note="the key", rubric=(RubricItem("the criterion", 1, ()),))
+    student, instructor = pages(report_of(result))
+    for secret in ("the key", "the criterion"):
+        assert secret in instructor
+        assert secret not in student
+
+
+def test_pages_are_typeset_and_load_nothing(report_of):
+    for page in pages(report_of(Result("wrong", "", read_as=r"\frac{1}{2}"))):
+        assert "<mfrac>" in page
+        assert not re.search(r'(?:src|href)="(?!#|\./|data:)', page)
+
+
+@pytest.mark.parametrize(
+    "latex", [r"\left( x", "x^1^2", r"\frac", r"\sqrt", "{" * 1400 + "}" * 1400], ids=len
+)
+def test_a_formula_that_cannot_be_typeset_does_not_cost_the_page(latex, report_of):
+    assert "Still here." in pages(report_of(Result("wrong", "Still here.", read_as=latex)))[0]
+
+
+def test_a_caret_stays_under_its_place(report_of):
+    page, _ = pages(report_of(Result("unreadable", "1 + (x\n    ^\nThis `(` is never closed.")))
+    assert '<pre class="pointer">1 + (x\n    ^</pre>This <code>(</code>' in page
