@@ -123,6 +123,8 @@ class Balls:
         match name:
             case "inexact":
                 return arb(value)
+            case "short":
+                return arb(value) if isinstance(value, fmpq) and value.height_bits() > ctx.prec else value
             case "abs":
                 return abs(value)
             case "sign":

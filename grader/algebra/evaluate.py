@@ -45,6 +45,7 @@ class Evaluator:
         self._limits = limits
         self._most_steps = _STEPS_A_TERM * limits.sum_terms
         self._terms = 0
+        self._repeats = 1
 
     def value(self, node: Node, scope: Scope | None = None) -> Value:
         self.steps += 1
@@ -129,12 +130,16 @@ class Evaluator:
         first, last, body, *conditions = node.args
         start, stop = self._whole(first, scope), self._whole(last, scope) + 1
         self._spend(max(stop - start, 0))
-        values = []
+        # Nested sums are refused on the way in, and not after all the work that the limit admits.
+        if (repeats := self._repeats * max(stop - start, 1)) > self._limits.sum_terms:
+            self._spend(repeats)
+        values, outer, self._repeats = [], self._repeats, repeats
         for index in range(start, stop):
             self._spend(0)
             inner = {**scope, node.variable: self._arithmetic.number(index)}
             if not conditions or self.value(conditions[0], inner):
                 values.append(self.value(body, inner))
+        self._repeats = outer
         match node.name:
             case "stack":
                 return shaped(values, 1)
@@ -145,7 +150,8 @@ class Evaluator:
                 zero = self._arithmetic.number(0)
                 return zero if node.shape == SCALAR else shaped([zero] * rows * columns, columns)
             case "prod":
-                return self._folded(mul, values or [self._arithmetic.number(1)])
+                factors = [self._arithmetic.function("short", value) for value in values]
+                return self._folded(mul, factors or [self._arithmetic.number(1)])
         if not values:
             raise Undefined(f"it takes the {node.name} of nothing")
         return self._extreme(node, scope, values)

@@ -43,7 +43,7 @@ class _Symbolic:
 
     def function(self, name: str, *values: Scalar) -> Scalar:
         match name:
-            case "inexact":
+            case "inexact" | "short":
                 return values[0]
             case "π" | "e":
                 return sympy.pi if name == "π" else sympy.E

@@ -66,13 +66,15 @@ _LIST_MARK = re.compile(r"^[ \t]*(?:-|\d{1,2}[.)]|\(\d{1,2}\)) +(?=\S)", re.M)
 _SPELLINGS = "|".join(
     re.escape(spelling) for spelling in sorted(MARKS, key=len, reverse=True) if not spelling[-1].isalpha()
 )
+_MODULES = "np|numpy|jnp|math|torch|sympy|sp|scipy|special|linalg|nn|functional"
 _ATOM = re.compile(
-    rf"""(?P<space>[^\S\n]+|&nbsp;|~(?!=)|(?:np|numpy|math|torch|sympy|sp)\.(?:linalg\.)?(?=[a-z]))
+    rf"""(?P<space>[^\S\n]+|&nbsp;|~(?!=)|(?:(?:{_MODULES})\.)+(?=[A-Za-z])|F\.(?=[a-z_]{{3,}}\())
     |(?P<break>\n|\\\\(?:\[[\d.]+(?:pt|ex|em|mm|cm)\])?|\\(?:newline|cr)\b|<br\s*/?>)
     |(?P<span>\$\$?|\\[()\[\]]|```[a-z]*(?=[ \t]*\n)|`+)
     |\\(?P<edge>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}
     |(?P<number>(?:[0-9]+(?:(?:\{{,\}}|\\,|_|\u2009|\u202f)[0-9]{{3}}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+(?!\^))?)
-    |(?P<abbreviation>(?:s\.\s?t|i\.e|e\.g|w\.r\.t|i\.i\.d|Q\.E\.D)\b\.?|[{_CHINESE}]+|[A-Za-z]+n['’]t\b|[A-Za-z]{{2,}}['’]s\b)
+    |(?P<abbreviation>(?:s\.\s?t|i\.e|e\.g|w\.r\.t|i\.i\.d|Q\.E\.D)\b\.?|[{_CHINESE}]+|[A-Za-z]+n['’]t\b|[A-Za-z]{{2,}}['’]s\b
+        |(?<=[\d$])(?:['’]s|-?th)\b)
     |(?P<word>[A-Za-z]+)(?![\u0300-\u036f\u20d7])
     |(?P<remark>\#[^\n]*|(?<=\s)(?://|%)\s+[A-Za-z]{{3}}[^\n]*)
     |(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)
@@ -164,6 +166,8 @@ def _scan(text: str) -> Iterator[Atom]:
                 found = [("begin" if match["edge"] == "begin" else "end", match["environment"])]
             case "number":
                 found = [("number", re.sub(r"[^\d.eE+-]", "", match[0].replace("−", "-")))]
+            case "abbreviation" if match[0] in ("常数", "常数项", "常量"):
+                found = [("word", "const")]
             case "abbreviation":
                 found = [("prose", match[0])]
             case "span" | "word" | "remark" as kind:

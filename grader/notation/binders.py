@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from grader.notation import operations as ops
 from grader.notation.errors import Unreadable
+from grader.notation.python import RANGE
 from grader.notation.symbols import Dim, Range
 from grader.notation.syntax import Syntax
-from grader.notation.tree import Binder, Name, Node, Op, number
+from grader.notation.tree import Binder, Bound, Name, Node, Op, is_op, number, walk
 
 if TYPE_CHECKING:
     from grader.notation.resolve import Resolver
@@ -24,6 +25,8 @@ class _Index:
     first: Syntax | None = None
     last: Syntax | None = None
     conditions: list[Syntax] = field(default_factory=list)
+    is_python: bool = False
+    """Its bounds are those of a `range`."""
 
 
 def bare_name(syntax: Syntax) -> str | None:
@@ -47,6 +50,8 @@ def bound(
 ) -> Node:
     """The sum, product, maximum or minimum of `body`, which is `written` so."""
     indices = _indices(resolver, below) if below else [_Index(_only_index(resolver, written))]
+    if len({index.letter for index in indices}) < len(indices):
+        raise Unreadable("An index is named twice under this operator.")
     if above and any(index.last for index in indices):
         raise Unreadable("This has two upper bounds.", above.start)
 
@@ -60,6 +65,8 @@ def bound(
         with resolver.binding(index.letter) as variable:
             conditions = [resolver.condition(condition) for condition in index.conditions]
             inner = nest(remaining[1:])
+        if index.is_python and last:
+            first, last = _python_bounds(first, last, resolver.ranges.get(variable, []))
         if first is None or last is None:
             whole = _range(resolver, index.letter, variable, needed=last is None)
             first, last = first or number(whole.first), last or size(whole.last)
@@ -69,6 +76,28 @@ def bound(
         return Binder(name, variable, (first, last, inner, *condition), inner.shape)
 
     return nest(indices)
+
+
+def _python_bounds(start: Node | None, stop: Node, indexed: Sequence[Range]) -> tuple[Node, Node]:
+    """Python counts from 0. Where that is done in a family that starts at 1, every index is one too low."""
+    if (start is not None and getattr(start, "value", None) != 0) or not indexed or indexed[0].first != 1:
+        return start or number(0), _one_less(stop)
+    return number(1), _with_indices_lowered(stop)
+
+
+def _one_less(node: Node) -> Node:
+    if is_op(node, "add") and getattr(node.args[-1], "value", None) == 1:
+        return ops.add(node.args[:-1])
+    return ops.add([node, ops.negated(number(1))])
+
+
+def _with_indices_lowered(node: Node) -> Node:
+    """A size stays as it is. An index, which Python's writer also counted from 0, does not."""
+    has_index = any(
+        isinstance(inner, Bound) or (isinstance(inner, Name) and inner.symbol.domain.kind == "index")
+        for inner in walk(node)
+    )
+    return _one_less(node) if has_index else node
 
 
 def _range(resolver: Resolver, letter: str, variable: str, *, needed: bool) -> Range:
@@ -127,6 +156,8 @@ def _indices(resolver: Resolver, below: Sequence[Syntax]) -> list[_Index]:
             for index in indices:
                 if index.first is None:
                     index.first, index.last = first, last
+        elif signs == "∈" and subject and sides[1].text == RANGE and len(limits := sides[1].parts) <= 2:
+            indices.append(_Index(subject, limits[0] if len(limits) == 2 else None, limits[-1], is_python=True))
         elif signs == "∈" and subject and (ends := _set_bounds(sides[1])):
             indices.append(_Index(subject, *ends))
         elif signs == "≤≤" and (middle := bare_name(sides[1])) and middle not in taken:

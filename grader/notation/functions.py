@@ -45,6 +45,8 @@ def _of_one(name: str, value: Node) -> Node:
     match name:
         case "log2" | "log10":
             return logarithm(value, number(int(name[3:])))
+        case "square":
+            return ops.power(value, number(2))
         case "rsqrt":
             return ops.divide(number(1), _of_one("sqrt", value))
         case "norm":

@@ -7,7 +7,7 @@ from dataclasses import replace
 from grader.limits import Limits
 from grader.notation.atoms import Atom, closes, group_end, mark, opens, split, top_level
 from grader.notation.errors import PastLimit, Unreadable
-from grader.notation.spelling import run_at
+from grader.notation.spelling import Match, run_at, symbol_at
 from grader.notation.symbols import Table
 from grader.notation.vocabulary import CLOSERS, LETTERS, OPERATORS, RELATIONS
 
@@ -138,6 +138,30 @@ def subscript_first(atoms: list[Atom], at: int, letter: str = "", table: Table |
     if table and atoms[at + 1].text != "{" and not opens(atoms[middle + 1]):
         lowered = [lowered[0], mark("{", lowered[0]), *lowered[1:], mark("}", lowered[0])]
     atoms[at:end] = lowered + atoms[at:middle]
+
+
+def keep_leading_minus(atoms: list[Atom], at: int) -> None:
+    """A minus right after a sum's bounds, which start at `at`, begins its body."""
+    while at < len(atoms) and atoms[at].text in ("_", "^"):
+        at = _script_end(atoms, at + 1)
+    if at < len(atoms) and atoms[at].text == "-" and (atoms[at].spaced or closes(atoms[at - 1])):
+        atoms.insert(at, mark("·", atoms[at]))
+
+
+def with_power_last(atoms: list[Atom], at: int, table: Table) -> Match | None:
+    """Turn `f_t^2(x)` into `f_t(x)^2`, if a name that ends in that bracket starts at `at`."""
+    power = next((index for index in range(at, min(at + 6, len(atoms))) if atoms[index].text == "^"), None)
+    if power is None or (bracket := _script_end(atoms, power + 1)) >= len(atoms):
+        return None
+    if atoms[bracket].text != "(" or not "".join(a.text for a in _unbraced(atoms[power + 1 : bracket])).isdigit():
+        return None
+    end = group_end(atoms, bracket) + 1
+    moved = [*atoms[:power], *atoms[bracket:end], *atoms[power:bracket], *atoms[end:]]
+    match = symbol_at(moved, at, table)
+    if not match or match.end != power + end - bracket:
+        return None
+    atoms[:] = moved
+    return match
 
 
 def _unbraced(atoms: Sequence[Atom]) -> list[Atom]:

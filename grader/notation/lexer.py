@@ -25,7 +25,7 @@ class Token:
 
 _TYPES = {
     **dict.fromkeys("+-", "SIGN"),
-    **dict.fromkeys("*·×/@⊙", "TIMES"),
+    **dict.fromkeys([*"*·×/@⊙", "//"], "TIMES"),
     **dict.fromkeys([*RELATIONS, "∈", "∉"], "RELATION"),
     **dict.fromkeys(",;:", "COMMA"),
     **dict.fromkeys("!%'", "POSTFIX"),
@@ -128,6 +128,7 @@ class _Lexer:
             raise Misfit("The answer still holds a derivative. Work it out.", atom.start)
         if text in "∑∏":
             layout.subscript_first(atoms, at + 1)
+            layout.keep_leading_minus(atoms, at + 1)
         if text not in _TYPES:
             raise Unreadable(_HINTS.get(text, f"`{text}` has no meaning here."), atom.start)
         self._emit(_TYPES[text], text, atom)
@@ -143,7 +144,7 @@ class _Lexer:
             end = group_end(atoms, at)
             self._group(atom.word or atom.text, atoms[at + 1 : end], atom)
             return end + 1
-        if owner.text in ("\\frac", "\\binom") and atom.kind == "number" and len(atom.text) > 1:
+        if owner.text in ("\\frac", "\\binom") and atom.text.isdigit() and len(atom.text) > 1:
             rest = replace(atom, text=atom.text[1:], start=atom.start + 1, spaced=False)
             atoms[at : at + 1] = [replace(atom, text=atom.text[0]), rest]
         self._emit("OPEN", "", atom)
@@ -183,8 +184,6 @@ class _Lexer:
             return self._argument(atoms, at + 1, atom, script="√")
         if atom.text in FUNCTIONS:
             self._emit("FUNCTION", FUNCTIONS[atom.text], atom)
-            return at + 1
-        if atom.text in ("norm", "abs", "boxed"):
             return at + 1
         spelled = letters([replace(atom, kind="word")])
         match = symbol_at(spelled, 0, self._table)
@@ -236,7 +235,7 @@ class _Lexer:
         letter, letter_end = greek[0] if greek else (atom.text, at + 1)
         if table.open or letter in table.by_first or letter.lower() in table.by_first:
             layout.subscript_first(atoms, letter_end, letter, table)
-        match = symbol_at(atoms, at, table)
+        match = symbol_at(atoms, at, table) or layout.with_power_last(atoms, at, table)
         end = match.end if match else at
         if word := self._function_at(atoms, at, end):
             return self._function(atoms, at, word)

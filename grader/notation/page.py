@@ -3,14 +3,15 @@
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from grader.notation import words
-from grader.notation.atoms import Atom, atomise, closes, group_end, mark, opens, split, top_level
+from grader.notation.atoms import Atom, atomise, group_end, opens, split, top_level
 from grader.notation.declarations import head_of
 from grader.notation.errors import NotationError, PastLimit, Unreadable
 from grader.notation.layout import with_angles
 from grader.notation.prose import Statement, statements
+from grader.notation.python import from_python, with_conditional_bracketed
 from grader.notation.resolve import Resolver
 from grader.notation.spelling import letters, symbol_at
 from grader.notation.symbols import SCALAR, Range, Symbol, Table
@@ -67,7 +68,7 @@ def checked_atoms(text: str, table: Table) -> tuple[list[Atom], list[range]]:
         raise PastLimit(f"The answer is past the limit of {table.limits.answer_characters:,} characters.")
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_A_LEVEL * table.limits.nesting))
     _check_nesting(text, table)
-    atoms, boxes = with_angles(atomise(text)), []
+    atoms, boxes = with_angles(with_conditional_bracketed(from_python(atomise(text)))), []
     for index in range(len(atoms) - 2, -1, -1):
         atom = atoms[index]
         if atom.kind == "command" and atom.text in ("boxed", "fbox") and atoms[index + 1].text == "{":
@@ -147,8 +148,8 @@ def is_label(atoms: Sequence[Atom]) -> bool:
     heads = [atom for _, atom in top_level(atoms)]
     if not heads or heads[0].kind not in ("word", "letter") or heads[0].text in FUNCTIONS:
         return False
-    if heads[0].text == "e":
-        return len(heads) == 1
+    if heads[0].text == "e" and len(heads) > 1 and heads[1].text != "_":
+        return False
     return all(
         atom.text in ("_", "^", "'")
         or opens(atom)
@@ -194,37 +195,3 @@ def _is_used(macro: Symbol, own: Statement, found: Sequence[Statement], table: T
             if starts_word and (match := symbol_at(atoms, index, with_it)) and match.symbol is macro:
                 return True
     return False
-
-
-def with_plain_cases(atoms: Sequence[Atom]) -> list[Atom]:
-    """Turn `a if c; b otherwise` into a `cases` environment."""
-    if len(atoms) > 2 and closes(atoms[-1]) and atoms[-1].text in "}⦄":
-        start = [index for index, _ in top_level(atoms)][-1]
-        if (start == 0 or atoms[start - 1].text == "=") and _cues(atoms[start + 1 : -1]):
-            return with_plain_cases([*atoms[:start], *atoms[start + 1 : -1]])
-    cues = _cues(atoms)
-    if len(cues) < 2 or any(atoms[index].text == "else" and index != len(atoms) - 1 for index in cues[-1:]):
-        return list(atoms)
-    start = max(
-        (index + 1 for index, atom in top_level(atoms[: cues[0]]) if atom.text in ("=", ":", "is")), default=0
-    )
-    body = [atom for atom in atoms[start:] if atom.kind != "span"]
-    if not body or start == cues[0]:
-        return list(atoms)
-    rows, has_cue = list(body), False
-    for index, atom in top_level(body):
-        has_cue = has_cue or words.cue(atom.text) in words.CONDITIONS
-        if has_cue and (atom.text in (",", ";") or atom.kind == "break"):
-            rows[index], has_cue = replace(mark("\\\\", atom), kind="break"), False
-        elif not has_cue and atom.text == "and":
-            rows[index] = replace(atom, kind="remark")
-    edge = replace(body[0], kind="begin", text="cases", word="")
-    return [*atoms[:start], edge, *rows, replace(body[-1], kind="end", text="cases", word="")]
-
-
-def _cues(atoms: Sequence[Atom]) -> list[int]:
-    return [
-        index
-        for index, atom in top_level(atoms)
-        if atom.kind in ("word", "prose") and words.cue(atom.text) in words.CONDITIONS
-    ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from grader.notation import operations as ops
 from grader.notation.errors import ShapeError, Unreadable
-from grader.notation.functions import at
+from grader.notation.functions import applied, at
 from grader.notation.latex import latex
 from grader.notation.tree import Node, Number, is_op
 
@@ -94,6 +94,8 @@ def _is_loose_dot(left: Node, right: Node, rest: Sequence[Factor]) -> bool:
 def _joined(left: Node, sign: str, right: Node, place: int) -> Node:
     if sign == "/":
         return ops.divide(left, right)
+    if sign == "//":
+        return applied("floor", [ops.divide(left, right)])
     if sign == "@":
         return at(left, right)
     if ops.is_vector(left) and left.shape == right.shape:

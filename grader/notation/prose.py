@@ -72,7 +72,9 @@ def _prose_flags(items: Sequence[Sequence[Atom]], table: Table) -> list[bool]:
         prose_follows = bool(rest) and flags[index + 1] and rest[0].kind != "mark"
         if atom.maths or (previous and previous.text in ("^", "_")):
             continue
-        if atom.text == "-" and prose_follows and previous and previous.kind == "word" and not rest[0].spaced:
+        if atom.text.isdigit() and previous and words.is_numbered(previous.text):
+            flags[index] = True
+        elif atom.text == "-" and prose_follows and previous and previous.kind == "word" and not rest[0].spaced:
             flags[index - 1] = flags[index] = not atom.spaced
         elif atom.kind == "word" and (atom.text.lower() in FUNCTIONS or atom.text.lower() in OPERATOR_WORDS):
             # "the sum of", "the norm:"
@@ -156,6 +158,11 @@ def _is_remark(group: Sequence[Atom], before: Sequence[Atom], table: Table) -> b
     )
 
 
+def _is_bare_operator(atoms: Sequence[Atom]) -> bool:
+    """As `\\min_w`, which a wide space may part from its objective."""
+    return [atom.text for _, atom in top_level(atoms[:40])][:-1] in (["min", "_"], ["max", "_"])
+
+
 class _Cutter:
     def __init__(self, items: Sequence[Sequence[Atom]], prose: Sequence[bool]) -> None:
         self._items, self._prose = items, prose
@@ -188,6 +195,8 @@ class _Cutter:
             return end
         elif self._prose[index]:
             self._say(words.cue(atom.text))
+        elif atom.text in ("∧", "∨"):
+            self._say("and" if atom.text == "∧" else "or")
         elif self._is_punctuation(index):
             self._say("for" if atom.text == "∀" else atom.text)
         else:
@@ -234,7 +243,7 @@ class _Cutter:
         item = self._items[index]
         new_line = any(atom.kind == "break" for atom in self._gap)
         if item[0].text in RELATIONS and self._main and (new_line or (self._gap and not self._words)):
-            self._open = self._main if new_line or not self._open else self._open
+            self._open = self._chain(self._main) if new_line or not self._open else self._open
             self._words = self._open.after = []
         elif self._open is None or (self._gap and not self._goes_on(index, self._open)):
             before, self._words = self._words, []
@@ -247,9 +256,21 @@ class _Cutter:
             self._main = self._open
         self._gap, self._line_has_maths = [], True
 
+    def _chain(self, latest: Statement) -> Statement:
+        """A sentence between two lines of a chain may hold mathematics of its own."""
+        for passage in reversed(self._passages):
+            is_in_a_sentence = passage.after and passage.before
+            if passage is latest and not (is_in_a_sentence and (passage.is_aside or not passage.has_relation)):
+                break
+            if passage.atoms[0].start < latest.atoms[0].start and passage.has_relation and not (
+                is_in_a_sentence and passage.is_aside
+            ):
+                return passage
+        return latest
+
     def _goes_on(self, index: int, passage: Statement) -> bool:
         atom, last = self._items[index][0], passage.atoms[-1]
-        if last.text in _JOINING or atom.text in _JOINING - {"-"}:
+        if last.text in _JOINING or atom.text in _JOINING - {"-"} or _is_bare_operator(passage.atoms):
             return True
         line = []
         for item in self._items[index:]:

@@ -113,6 +113,8 @@ def _match(
                 return None
         if index >= len(atoms):
             return None
+        # `layer_norm` is `LayerNorm`.
+        index += any_case and wanted.isupper() and position > 2 and atoms[index].text == "_" != atoms[-1].text
         atom = atoms[index]
         if wanted == HOLE and atom.kind in ("letter", "number"):
             holes.append(atom)

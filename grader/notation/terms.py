@@ -273,7 +273,8 @@ def _without_brackets(
     if head.text == "√":
         if (
             end < len(run)
-            and run[end].rule == "name"
+            and binders.bare_name(run[end])
+            and len(run[end].text) == 1
             and not run[end].token.spaced
             and first.rule == "number"
         ):

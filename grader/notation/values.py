@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from grader.notation import numerals, words
 from grader.notation import operations as ops
 from grader.notation.atoms import Atom, group_end, mark, split, top_level
+from grader.notation.conditionals import as_cases, with_plain_cases
 from grader.notation.declarations import head_of
 from grader.notation.errors import Misfit, NotationError, UnknownSymbol, Unreadable
-from grader.notation.page import Page, checked_atoms, is_label, page_of, with_plain_cases
+from grader.notation.page import Page, checked_atoms, is_label, page_of
 from grader.notation.prose import Statement
 from grader.notation.symbols import SCALAR, Shape, Spelling, Symbol, Table, described
 from grader.notation.tree import Node, count_uses, is_op
@@ -74,12 +75,22 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
     if entries := finder.entries(candidates):
         values = [entries]
     else:
-        values = finder.values(candidates)
+        try:
+            values = finder.values(candidates)
+        except WrongShape as error:
+            if isinstance(form.shape and form.shape[0], int) and _may_be_scattered(error, page):
+                raise Unreadable("The entries were not all found. Write them as `(a, b)`.") from None
+            raise
     bare = not any(atom.kind == "span" for atom in atoms) or form.numeric
     hedged = bare and all(
         words.HEDGES.intersection(each.before) or each.before == [","] for each in candidates[1:]
     )
     return Reading(values, hedged, page.left_over([value.atoms for value in values]))
+
+
+def _may_be_scattered(error: WrongShape, page: Page) -> bool:
+    """One number was found where several are asked for, and the others may be in the prose."""
+    return error.node.shape == SCALAR and len(page.statements) > 1
 
 
 def _with_dimensions_listed(atoms: Sequence[Atom]) -> list[Atom]:
@@ -108,6 +119,12 @@ def _candidates(page: Page, form: Form) -> list[Statement]:
         return [statement for statement in found if page.is_boxed(statement.atoms)]
     if any(words.HEDGES.intersection(statement.before) for statement in found[1:]):
         return [statement for statement in found if not _is_mention(statement, None)] or found
+    if cases := as_cases([statement for statement in found if not _is_subject(statement)]):
+        return [cases]
+    if form.labels and len(found) == len(form.labels):
+        return found
+    if found and words.LEADS_IN.intersection(found[-1].before[-1:]):
+        found = [*(statement for statement in found[:-1] if not _is_count(statement)), found[-1]]
     arrows = [index for index, statement in enumerate(found) if "⇒" in statement.before]
     found = found[arrows[-1] :] if arrows else found
     named = [statement for statement in found if _label(statement) in form.names]
@@ -120,6 +137,17 @@ def _candidates(page: Page, form: Form) -> list[Statement]:
             kept.append(statement)
         previous = statement
     return kept or found
+
+
+def _is_subject(statement: Statement) -> bool:
+    return statement.after[:1] == ["is"] and not statement.has_relation
+
+
+def _is_count(statement: Statement) -> bool:
+    """As in "over all 3! = 6 orderings"."""
+    noun = "".join(statement.after[:1])
+    is_noun = noun.isascii() and noun.endswith("s") and noun not in words.COMMON
+    return is_noun and statement.before[-1:] in (["all"], ["the"], ["over"], ["of"], ["across"])
 
 
 def _is_mention(statement: Statement, follows_candidate: object) -> bool:
@@ -240,7 +268,7 @@ class _Finder:
         raise faults[0]
 
     def _value(self, member: Sequence[Atom], shape: Shape | None, before: Sequence[str] = ()) -> Value:
-        atoms, unit = self._without_leading(member), ""
+        atoms, unit = self._without_leading(_without_space(member)), ""
         if atoms and atoms[-1].text == "unit" and atoms[-1].kind == "mark":
             atoms, unit = atoms[:-1], self._units[atoms[-1].start]
         if stray := next((atom for atom in atoms if atom.text == "unit" and atom.kind == "mark"), None):
@@ -285,6 +313,13 @@ class _Finder:
                 raise WrongShape(node, shape)
             return ops.as_row(node)
         return node
+
+
+def _without_space(atoms: Sequence[Atom]) -> Sequence[Atom]:
+    """Without a closing `∈ R^d`."""
+    pieces = split(atoms, "∈")[0]
+    is_space = len(pieces) == 2 and pieces[0] and is_label(pieces[1]) and pieces[1][0].text == "R"
+    return pieces[0] if is_space else atoms
 
 
 def _is_strange(before: Sequence[str]) -> bool:

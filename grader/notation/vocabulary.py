@@ -52,6 +52,7 @@ MARKS = _table(
     * * ∗ \ast \*
     ^ ^ ** ˆ
     _ _ \_
+    // //
     / / ÷ ∕ ⁄ \div
     ⊙ ⊙ ∘ ○ .* \odot \circ
     ( ( \lparen
@@ -99,6 +100,7 @@ FUNCTIONS = _table(
     sqrt sqrt
     rsqrt rsqrt
     abs abs
+    square square
     sign sign sgn
     floor floor
     ceil ceil
@@ -139,8 +141,8 @@ FUNCTIONS = _table(
     for ending in ("", "h")
 }
 OPERATOR_WORDS = {"sum": "∑", "prod": "∏", "nabla": "∇", "grad": "∇", "partial": "∂"}
-INDICATOR_WORDS = ("1", "I", "ind", "Ind", "indicator", "Indicator", "δ", "delta")
+INDICATOR_WORDS = ("1", "I", "ind", "Ind", "indicator", "Indicator", "δ", "delta", "int", "float")
 
 RELATIONS = frozenset("=<>≤≥≠")
-OPERATORS = frozenset("+-±*·×/@⊙^_")
+OPERATORS = frozenset([*"+-±*·×/@⊙^_", "//"])
 CLOSERS = {"(": ")", "[": "]", "{": "}", "⦃": "⦄", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉"}

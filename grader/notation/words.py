@@ -10,6 +10,7 @@ def _words(text: str) -> frozenset[str]:
 
 LEADS_IN = _words(
     ": ⇒ is are be was equals equal get gets gives give yields obtain obtains have has becomes receives earns "
+    "takes stays remains "
     "so thus hence therefore then answer about approximately approx roughly around as by namely i.e. i.e it's that's"
 )
 DEFINES = _words("where with let define defining denote denoting here writing write put set")
@@ -62,6 +63,11 @@ def cue(word: str) -> str:
     return next((english for pattern, english in _CHINESE_CUES if pattern.search(word)), word)
 
 
+def is_numbered(word: str) -> bool:
+    """Whether a number after this word only counts something, as in "Step 2"."""
+    return word.lower() in ("step", "line", "equation", "eq", "part", "method") or word.endswith(("第", "步骤"))
+
+
 def changing_word(before: Sequence[str], after: Sequence[str]) -> str | None:
     """A word next to a formula that would give it another value."""
     for position, word in enumerate(reversed(before[-4:])):
@@ -73,6 +79,8 @@ def changing_word(before: Sequence[str], after: Sequence[str]) -> str | None:
             return word
     for position, word in enumerate(after[:3]):
         if word in ".;:" or word in SETS_ASIDE | {"so", "and", "which", "the", "up", "after"}:
+            break
+        if word == "over" and any(each.startswith(("minimi", "maximi")) for each in before):
             break
         if word in _CHANGES_WHAT_PRECEDES or (word == "not" and "is" in after[:position]):
             return word
