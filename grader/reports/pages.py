@@ -19,7 +19,7 @@ _LONGEST_TYPESET = 3000
 _DEEPEST_TYPESET = 60
 _POINTER = re.compile(r"(.*\n *\^+)\n")
 # The converter's errors share no base class.
-_NOT_TYPESET = (
+_NOT_TYPESET: tuple[type[Exception], ...] = (
     *(each for each in vars(exceptions).values() if isinstance(each, type) and issubclass(each, Exception)),
     LookupError,
     RecursionError,

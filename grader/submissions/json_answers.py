@@ -25,7 +25,7 @@ def read_json_answers(name: str, text: str, outline: Outline) -> Findings:
         raise UnreadableFile('it must hold one object, such as {"part id": "answer"}.')
     answers = [(key, _answer(value, f"{name}, entry {n}")) for n, (key, value) in enumerate(members, 1)]
     parts = {part.casefold(): part for part in outline.parts}
-    known, warnings = [], []
+    known, warnings = [], list[str]()
     for key, answer in answers:
         if part := parts.get(key.strip().casefold()):
             known.append((part, answer))

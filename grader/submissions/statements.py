@@ -70,7 +70,7 @@ def needed(statements: Sequence[Statement], function: str) -> list[Statement]:
 
 
 def _feeding(statements: Sequence[Statement], at_the_end: set[str], function: str) -> list[Statement]:
-    wanted, kept, building = set(at_the_end), [], set[int | None]()
+    wanted, kept, building = set(at_the_end), list[Statement](), set[int | None]()
     for each in reversed(statements):
         # What builds an extension sets no name, but stands before the statement that loads it.
         builds = (

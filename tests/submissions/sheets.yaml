@@ -16,6 +16,9 @@ a copy that is still the placeholder does not count:
 an answer below the placeholder:
   md: "### Answer p01.sum\n*Your answer here.*\n\n1"
   answers: {p01.sum: '1'}
+a placeholder with no-break spaces:
+  md: "### Answer p01.sum\n*Your\u00A0answer\u00A0here.*"
+  answers: {}
 two different answers name both places:
   cells: ["### Answer p01.sum\n1", "### Answer p01.mean\n3", "### Answer p01.sum\n2"]
   answers: {p01.mean: '3'}
