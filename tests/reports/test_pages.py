@@ -55,3 +55,7 @@ def test_a_formula_that_cannot_be_typeset_does_not_cost_the_page(latex, report_o
 def test_a_caret_stays_under_its_place(report_of):
     page, _ = pages(report_of(Result("unreadable", "1 + (x\n    ^\nThis `(` is never closed.")))
     assert '<pre class="pointer">1 + (x\n    ^</pre>This <code>(</code>' in page
+
+
+def test_a_formulas_key_is_typeset_for_the_instructor(report_of):
+    assert "<mfrac>" in pages(report_of(Result("wrong", "", instructor_note=r"Key: \frac{1}{2}")))[1]
