@@ -36,13 +36,7 @@ def attention(q, k, v, causal):
         return torch.nn.functional.scaled_dot_product_attention(q, k, v, is_causal=causal)
 """,
 }
-# Only the timed sizes are compiled. Compiling for each case would take minutes and show nothing.
-COMPILED = """
-eager, compiled = {0}, torch.compile({0}, dynamic=False)
-
-def {0}(*arguments):
-    return (compiled if arguments[0].numel() >= 1 << 19 else eager)(*arguments)
-"""
+COMPILED = "\n{0} = torch.compile({0}, dynamic=False)"
 LEAST_OF_COPY = 0.90
 LEAST_OF_FUSED = {"cpu": 0.85, "cuda": 1.0}
 MOST_VARIATION = 0.03

@@ -21,6 +21,7 @@ Scope = Mapping[str, Value]
 
 _OUTCOME = "#outcome"
 _HOLDS = {"=": (0,), "≠": (-1, 1), "<": (-1,), "≤": (-1, 0), ">": (1,), "≥": (0, 1)}
+_JUMPS = ("sign", "floor", "ceil")
 # A sum of as many terms as the limit admits may have this many nodes in each.
 _STEPS_A_TERM = 6
 _HIGHEST_MATRIX_POWER = 16
@@ -192,6 +193,10 @@ class Evaluator:
                 return self._extreme(node, scope, [cell for value in values for cell in cells(value)])
             case "abs" | "sign" if node.shape == SCALAR:
                 return arithmetic.function(name, self._gap(node, scope, values[0]))
+            case "floor" | "ceil" if node.shape == SCALAR:
+                half = arithmetic.divide(arithmetic.number(1), arithmetic.number(2))
+                self._gap(node, scope, values[0] - arithmetic.function("floor", values[0] + half))
+                return arithmetic.function(name, values[0])
             case "∈":
                 return bool(arithmetic.integer(values[0]))
             case "¬":
@@ -265,7 +270,7 @@ class Evaluator:
 
     def _gap(self, node: Op | Binder, scope: Scope, gap: Scalar, position: int = 0) -> Scalar:
         indices = (str(value) for name, value in scope.items() if name[-1] != "#")
-        self.gaps[(id(node), position, node.name in _HOLDS or node.name == "sign", *indices)] = gap
+        self.gaps[(id(node), position, node.name in _HOLDS or node.name in _JUMPS, *indices)] = gap
         return gap
 
     def _extreme(self, node: Op | Binder, scope: Scope, values: list[Scalar]) -> Scalar:

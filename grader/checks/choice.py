@@ -24,10 +24,10 @@ _CONCLUSION = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])[.!?;](?:\s|$)|\n\s*\n")
 _DENIAL_BEFORE = re.compile(
-    r"(?:\b(?:not|never|no|nor|except|than|instead of|without|unlike|but)|n['’]t|不是?|非|除了?)(?:\s+(?:the|to|on|an?|be|is|for|applied|rotated?))*\W*$"
+    r"(?:\b(?:not|never|no|nor|except|than|instead of|without|unlike|but)|n['’]t|[不没无][\u3400-\u9fff]{0,4}|非|除了?)(?:\s+(?:the|to|on|an?|be|is|for|applied|rotated?))*\W*$"
 )
 _DENIAL_AFTER = re.compile(
-    r"^\W*(?:(?:is|are|does|do|stays?|remains?|gets?)\s*(?:not\b|n['’]t|never|un\w+|left|wrong|incorrect)|不)"
+    r"^(?:\W*(?:is|are|does|do|stays?|remains?|gets?)\s*(?:not\b|n['’]t|never|un\w+|left|wrong|incorrect)|\s*[则并却]?[不没无])"
 )
 _DOUBT = re.compile(r"\b(?:not|no|never|wrong|worst|worse|least|except|neither|none)\b|n['’]t|[不没无非]")
 _LETTER_WORDS = {

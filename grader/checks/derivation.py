@@ -21,7 +21,7 @@ from grader.notation.page import is_label, resolved
 from grader.notation.relations import read_relations
 from grader.notation.symbols import Symbol, Table
 from grader.notation.tree import Node, count_uses, is_op, walk
-from grader.report import Result
+from grader.report import Result, Verdict
 
 _OPERATORS = {"derivative": "a derivative", "E": "an expectation", "sum": "a sum"}
 
@@ -78,7 +78,7 @@ class _Derivation:
         if not main:
             return self._without_a_start(working, readable)
         steps = _steps(main)
-        result = self.links.first_fault(steps, hide_first=True) or self._fault_of_form(steps, bool(readable))
+        result = self.links.first_fault(steps, hide_first=True) or self._fault_of_form(steps, others)
         if result is None and not all(map(self.links.hold, readable)):
             result = Result("review", "The main chain is right, but a line beside it could not be confirmed.")
         read = [line.atoms for chain in [main, *filter(_steps_if_readable, others)] for line in chain]
@@ -134,7 +134,7 @@ class _Derivation:
         message = f"The derivation must be a chain `a = b = c` that starts at `{latex(self.start)}`."
         return Result("wrong", message, read_as=_typeset(readable[0]) if readable else "")
 
-    def _fault_of_form(self, steps: Sequence[Step], has_other_work: bool) -> Result | None:
+    def _fault_of_form(self, steps: Sequence[Step], others: Sequence[Sequence[Line]]) -> Result | None:
         lines = [step.node for step in steps]
         if self.closing:
             if (steps[-1].sign, form_of(lines.pop())) != (self.closing.sign, form_of(self.closing.node)):
@@ -142,16 +142,20 @@ class _Derivation:
         if any(step.sign != "=" for step in steps[1 : len(lines)]):
             return Result("wrong", "The lines must be joined by `=`.")
         if fault := self._fault_of_end(lines[-1]):
-            return Result("wrong", f"Every link holds, but {fault}.")
+            # A long chain beside the main one may be its rest, joined in a way that was not understood.
+            verdict: Verdict = "review" if any(len(chain) > 2 for chain in others) else "wrong"
+            return Result(verdict, f"Every link holds, but {fault}.")
         ends = {form_of(lines[0]), form_of(lines[-1])}
         work = [next(same) for form, same in groupby(lines, form_of) if form not in ends]
         lacking = [use for use in self.through if not any(count_uses(line, use) for line in work)]
         if len(work) < self.question.lines or lacking:
-            needed = (
-                f"a line with {_named(lacking[0])}" if lacking else f"{self.question.lines} line(s) of work"
+            needed = f"{self.question.lines} lines of work" if self.question.lines > 1 else "a line of work"
+            needed = f"a line with {_named(lacking[0])}" if lacking else needed
+            return Result(
+                "review" if any(map(_steps_if_readable, others)) else "wrong",
+                f"Every link holds, but the chain needs {needed} between its start and its end. "
+                "Reordering and padding are no work.",
             )
-            message = f"Every link holds, but the chain needs {needed} between its start and its end. Reordering and padding are no work."
-            return Result("review" if has_other_work else "wrong", message)
         points = [
             point
             for start in self.links.points[:6]

@@ -202,6 +202,5 @@ def prepare(part: Part, assignment: Assignment) -> Check:
 
 
 def following(result: Result, parts: Sequence[str]) -> Result:
-    return replace(
-        result, message=f"{result.message} This is by follow-through from your {', '.join(parts)}."
-    )
+    how = "This is by follow-through from" if result.verdict == "correct" else "It was checked against"
+    return replace(result, message=f"{result.message} {how} your {', '.join(parts)}.")

@@ -45,7 +45,7 @@ class _Grids:
         text = re.sub(
             r"\\?\{([^{}]*,[^{}]*?)\\?\}", lambda match: re.sub(r"[,\s]+", "/", match[1].strip()), text
         )
-        text = re.sub(r"\*\*(\w+)\*\*", r"\1", text)
+        text = re.sub(r"\*\*(\w[\w /=]*)(?<! )\*\*", r"\1", text)
         lines = re.split(r"\n|;|\]\s*,?\s*\[", plain(text).lower())
         rows: list[list[Cell]] = []
         for line in lines:

@@ -139,6 +139,8 @@ def prepare(part: Part, assignment: Assignment) -> Check:
     form = Form(
         names=part.names, numeric=True, has_unit=bool(question.unit), is_dimensions=question.dimensions
     )
+    if question.dimensions:
+        form = replace(form, labels=[["rows", "row", "行"], ["columns", "column", "cols", "列"]])
     numbers = _Numbers(part, question, form)
     key = numbers.key(key_text(part, secret, [None] * len(question.follows)) or "", "key")
     mistakes = {
@@ -181,4 +183,5 @@ def _message(question: Question, shape: Shape, off: Sequence[int]) -> str:
     if shape == SCALAR or not isinstance(width := shape[1], int):
         return f"Not right. The value must be {precision}."
     where = f"row {off[0] // width + 1}, column {off[0] % width + 1}" if width > 1 else f"entry {off[0] + 1}"
-    return f"Not right in {len(off)} of the entries, first in {where}. Each must be {precision}."
+    count = f"{len(off)} entries are off, the first at" if len(off) > 1 else "one entry is off, at"
+    return f"Not right: {count} {where}. Each must be {precision}."

@@ -8,7 +8,7 @@ from typing import Any
 from grader.notation.errors import Misfit, Unreadable
 
 _BYTES = re.compile(
-    r"(?P<prefix>[kmgt]|kilo|mega|giga|tera|兆|千)?(?P<binary>i)?(?:b|bytes?|字节)|(?P<bare>[kmg])", re.I
+    r"(?P<prefix>[kmgt]|kilo|mega|giga|tera|兆|千)?(?P<binary>i)?(?:b|bytes?|个?字节)|(?P<bare>[kmg])", re.I
 )
 _OPERATIONS = re.compile(r"([kMGTP]?)(?i:flops?|ops?|operations?)")
 _PREFIXES = {"兆": "m", "千": "k"}

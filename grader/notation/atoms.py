@@ -58,9 +58,10 @@ _ALIKE = str.maketrans(
 )
 _EMPHASIS = re.compile(r"(?<![\w)\]}*|!])(?<![\w)\]] )\*\*(?=\S)([^\n]{1,2000}?)(?<=\S)\*\*(?![A-Za-z0-9(*])")
 _LOOSE_EMPHASIS = re.compile(r"(?<= )\*\*(?=\S)([^\n*]{1,2000})(?<=[^\s*])\*\*(?=[\s.,;:]|$)")
+_ITALIC_WORDS = re.compile(r"(?<= )\*(?=\(?[A-Za-z]{3})([^\n*$]{1,200})(?<=[A-Za-z)])\*(?=[\s.,;:]|$)")
 _ITALICS = re.compile(r"\A\s*([*_])(?=\S)([^*\n]+)(?<=\S)\1\.?\s*\Z")
 _LINE_MARK = re.compile(
-    r"^[ \t]*(?:[-*+•] +(?=[$`*]|\\[(\[]|[A-Z][a-z]+ [a-z])|[•*] +(?=[A-Za-z\\])|> +(?=\D))", re.M
+    r"^[ \t]*(?:[-*+•] +(?=[$`*]|\\[(\[]|[A-Z][a-z]+ [a-z$]|[\u3400-\u9fff])|[•*] +(?=[A-Za-z\\])|> +(?=\D))", re.M
 )
 _LIST_MARK = re.compile(r"^[ \t]*(?:-|\d{1,2}[.)]|\(\d{1,2}\)) +(?=\S)", re.M)
 _SPELLINGS = "|".join(
@@ -74,9 +75,10 @@ _ATOM = re.compile(
     |\\(?P<edge>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}
     |(?P<number>(?:[0-9]+(?:(?:\{{,\}}|\\,|_|\u2009|\u202f)[0-9]{{3}}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+(?!\^))?)
     |(?P<abbreviation>(?:s\.\s?t|i\.e|e\.g|w\.r\.t|i\.i\.d|Q\.E\.D)\b\.?|[{_CHINESE}]+|[A-Za-z]+n['’]t\b|[A-Za-z]{{2,}}['’]s\b
-        |(?<=[\d$])(?:['’]s|-?th)\b)
+        |(?<=[\d$])(?:['’]s|-?th)\b|(?i:bf|fp|tf|b?float)(?:8|16|32|64)\b|[AHV]100\b)
     |(?P<word>[A-Za-z]+)(?![\u0300-\u036f\u20d7])
-    |(?P<remark>\#[^\n]*|(?<=\s)(?://|%)\s+[A-Za-z]{{3}}[^\n]*)
+    |(?P<arrow>(?<=\s)<-(?=\s))
+    |(?P<remark>\#(?!\\?[{{(])[^\n]*|(?<=\s)(?://|%)\s+[A-Za-z]{{3}}[^\n]*)
     |(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)
     |(?P<mark>{_SPELLINGS})
     |\\(?P<command>[A-Za-z]+|.|\n)
@@ -138,6 +140,7 @@ def _without_markdown(text: str) -> str:
 
     for emphasis in (_EMPHASIS, _LOOSE_EMPHASIS):
         text = emphasis.sub(r"  \1  ", text)
+    text = _ITALIC_WORDS.sub(r" \1 ", text)
     text = _ITALICS.sub(lambda match: (" " * match.start(2) + match[2]).ljust(len(match[0])), text)
     # One line that starts with a dash may be negative. Several, from the first on, are a list.
     listed = _LIST_MARK.findall(text)
@@ -176,6 +179,8 @@ def _scan(text: str) -> Iterator[Atom]:
                 plain = unicodedata.normalize("NFKC", match[0].replace("ᐟ", "/").replace("ᵧ", "y"))
                 inner = [(atom.kind, atom.text) for atom in _scan(plain)]
                 found = [("mark", "^" if level == "raised" else "_"), ("mark", "{"), *inner, ("mark", "}")]
+            case "arrow":
+                found = [("mark", "=")]
             case "mark":
                 found = [("mark", MARKS[match[0]])]
             case _ if match[0] in _QED:
@@ -306,6 +311,8 @@ class _Tidier:
             if name in _REMARKS:
                 self._emit(Atom("remark", "", atom.start, self._raw[end].end), index)
             return self._unwrap(index, end + 1) if name in ("overset", "stackrel", "textcolor") else end + 1
+        if name == "underset":
+            return self._underset(index)
         if name in ACCENT_COMMANDS:
             return self._accent(index)
         if name == "substack":
@@ -333,6 +340,16 @@ class _Tidier:
         if end > argument and not (self._out and self._out[-1].text in ("^", "_")):
             self._dropped.update((argument, end))
         return argument
+
+    def _underset(self, index: int) -> int:
+        """Turn `\\underset{a}{b}` into `b_{a}`."""
+        raw, middle = self._raw, self._argument_end(index + 1) + 1
+        end = self._argument_end(middle) + 1
+        below, operator = raw[index + 1 : middle], raw[middle:end]
+        raw[index:end] = [*operator, mark("_", raw[index]), *below]
+        if len(operator) > 1:
+            self._dropped.update((index, index + len(operator) - 1))
+        return index
 
     def _accent(self, index: int) -> int:
         atom, end = self._raw[index], self._argument_end(index + 1)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from grader.notation import functions
 from grader.notation import operations as ops
 from grader.notation.errors import Unreadable
 from grader.notation.python import RANGE
@@ -25,6 +26,8 @@ class _Index:
     first: Syntax | None = None
     last: Syntax | None = None
     conditions: list[Syntax] = field(default_factory=list)
+    among: Sequence[Syntax] = ()
+    """The members of the set that it runs over, if they are listed."""
     is_python: bool = False
     """Its bounds are those of a `range`."""
 
@@ -65,6 +68,8 @@ def bound(
         with resolver.binding(index.letter) as variable:
             conditions = [resolver.condition(condition) for condition in index.conditions]
             inner = nest(remaining[1:])
+        if values := [resolver.value(member) for member in index.among]:
+            first, last = (functions.applied(end, [values[0], *values]) for end in ("min", "max"))
         if index.is_python and last:
             first, last = _python_bounds(first, last, resolver.ranges.get(variable, []))
         if first is None or last is None:
@@ -76,6 +81,22 @@ def bound(
         return Binder(name, variable, (first, last, inner, *condition), inner.shape)
 
     return nest(indices)
+
+
+def members(resolver: Resolver, group: Syntax) -> Node:
+    """The set `\\{i : condition\\}`, as a vector with a 1 for each member."""
+    named = group.parts[:1] if is_set_builder(group) else ()
+    test = replace(group, parts=group.parts[len(named) :])
+    count = bound(resolver, "sum", named, None, lambda: Op("indicator", (resolver.condition(test),)), [test])
+    first, last = count.args[:2]
+    if not isinstance(count, Binder) or first != number(1) or not isinstance(last, Name):
+        raise Unreadable("It is not clear what the members of this set are.")
+    return replace(count, name="stack", shape=(last.symbol, 1))
+
+
+def is_set_builder(group: Syntax) -> bool:
+    is_named = len(group.parts) > 1 and bare_name(group.parts[0]) is not None
+    return is_named and group.parts[1].rule in ("relation", "logic")
 
 
 def _python_bounds(start: Node | None, stop: Node, indexed: Sequence[Range]) -> tuple[Node, Node]:
@@ -160,6 +181,8 @@ def _indices(resolver: Resolver, below: Sequence[Syntax]) -> list[_Index]:
             indices.append(_Index(subject, limits[0] if len(limits) == 2 else None, limits[-1], is_python=True))
         elif signs == "∈" and subject and (ends := _set_bounds(sides[1])):
             indices.append(_Index(subject, *ends))
+        elif signs == "∈" and subject and sides[1].text == "⦃" and not is_set_builder(sides[1]):
+            indices.append(_Index(subject, conditions=[item], among=sides[1].parts))
         elif signs == "≤≤" and (middle := bare_name(sides[1])) and middle not in taken:
             indices.append(_Index(middle, sides[0], sides[2]))
         else:

@@ -6,7 +6,7 @@ from grader.notation import operations as ops
 from grader.notation.errors import ShapeError, Unreadable
 from grader.notation.tree import Node, Op, number
 
-_TAKES_TWO = ("binom", "pow", "dot", "matmul", "outer")
+_TAKES_TWO = ("binom", "pow", "dot", "matmul", "outer", "solve")
 
 
 def applied(name: str, arguments: Sequence[Node]) -> Node:
@@ -25,6 +25,8 @@ def applied(name: str, arguments: Sequence[Node]) -> Node:
             return ops.power(base, exponent)
         case "dot" | "matmul", [left, right]:
             return at(left, right)
+        case "solve", [matrix, right]:
+            return ops.multiply(ops.inverse(matrix), right)
         case "outer", [left, right]:
             return ops.multiply(ops.as_column(left), ops.as_row(right))
         case "log", [value, base]:

@@ -57,6 +57,8 @@ def latex(node: Node) -> str:
             return _name(node)
         case Binder("stack", _, (_, _, Name(symbol))):
             return symbol.name
+        case Binder("stack", variable, (_, _, Op("indicator", (test,)))):
+            return rf"\{{{_variable(variable)} : {latex(test)}\}}"
         case Binder("let", variable, (value, body)):
             return rf"\left. {latex(body)} \right|_{{{_variable(variable)} = {latex(value)}}}"
         case Binder(name, variable, (first, last, body, *conditions)):

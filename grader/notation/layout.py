@@ -1,5 +1,6 @@
 """Rearrangements of atoms that the lexer needs: pairing brackets, and finding scripts, rows and cells."""
 
+import contextlib
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,6 +21,16 @@ _OTHERWISE = re.compile(r"otherwise|else|o\.?w\.?|其他|其它|否则", re.IGNO
 
 def paired(atoms: Sequence[Atom], limits: Limits) -> list[Atom]:
     """Check the brackets, and turn bars and angles into round ones whose `word` tells their kind."""
+    try:
+        return _paired(atoms, limits, double_bars=True)
+    except Unreadable:
+        # In `||x| - |y||` the bars are single.
+        with contextlib.suppress(Unreadable):
+            return _paired(atoms, limits, double_bars=False)
+        raise
+
+
+def _paired(atoms: Sequence[Atom], limits: Limits, *, double_bars: bool) -> list[Atom]:
     out: list[Atom] = []
     stack: list[Atom] = []
     index = 0
@@ -30,9 +41,9 @@ def paired(atoms: Sequence[Atom], limits: Limits) -> list[Atom]:
             continue
         top = stack[-1].word if stack else None
         after_operand = bool(out) and _ends_operand(out[-1])
-        if text == "|" and index < len(atoms) and atoms[index].text == "|" and not atoms[index].spaced:
-            if not (top == "|" and after_operand):
-                text, index = "‖", index + 1
+        is_double = text == "|" and index < len(atoms) and atoms[index].text == "|" and not atoms[index].spaced
+        if is_double and double_bars and not (top == "|" and after_operand):
+            text, index = "‖", index + 1
         if atom.kind == "mark" and (text in "|‖" or (text == "<" and _opens_angle(atoms, index, out))):
             kind = "⟨" if text == "<" else text
             if top == kind != "⟨" and after_operand:
@@ -92,7 +103,8 @@ def _opens_angle(atoms: Sequence[Atom], start: int, before: Sequence[Atom] = ())
     inside = texts[: texts.index(">")] if ">" in texts else []
     return (
         inside.count(",") == 1
-        and not RELATIONS.intersection(inside)
+        and not (RELATIONS | {"&", "\\\\", "\n", ";", "if", "and", "or"}).intersection(inside)
+        and not any(text >= "\u3400" and text.isalpha() for text in inside)
         and not _has_right_side(atoms, start, before)
     )
 

@@ -9,6 +9,7 @@ from grader.notation.atoms import Atom, group_end, mark, top_level
 from grader.notation.errors import Misfit, Unreadable
 from grader.notation.spelling import Match, greek_at, letters, run_at, symbol_at, word_at
 from grader.notation.symbols import Symbol, Table
+from grader.notation.tree import is_op, number
 from grader.notation.vocabulary import CLOSERS, FUNCTIONS, INDICATOR_WORDS, OPERATOR_WORDS, RELATIONS
 
 
@@ -29,7 +30,7 @@ _TYPES = {
     **dict.fromkeys([*RELATIONS, "∈", "∉"], "RELATION"),
     **dict.fromkeys(",;:", "COMMA"),
     **dict.fromkeys("!%'", "POSTFIX"),
-    **dict.fromkeys("∑∏∇∂√", "FUNCTION"),
+    **dict.fromkeys("∑∏∇∂√#", "FUNCTION"),
     **dict.fromkeys(["∧", "∨"], "LOGIC"),
     "…": "DOTS",
     "⊤": "NAME",
@@ -124,6 +125,9 @@ class _Lexer:
             end = at + 1 + len(method)
             self._emit(*(("TIMES", "@") if method == "dot" else ("POSTFIX", "⊤")), atom)
             return end + 2 * ([other.text for other in atoms[end : end + 2]] == ["(", ")"])
+        if text == "." and self.tokens and atoms[at + 1 :] and atoms[at + 1].kind == "letter":
+            self._emit("TIMES", "·", atom)
+            return at + 1
         if text in "∇∂" and not self._table.calculus:
             raise Misfit("The answer still holds a derivative. Work it out.", atom.start)
         if text in "∑∏":
@@ -147,6 +151,9 @@ class _Lexer:
         if owner.text in ("\\frac", "\\binom") and atom.text.isdigit() and len(atom.text) > 1:
             rest = replace(atom, text=atom.text[1:], start=atom.start + 1, spaced=False)
             atoms[at : at + 1] = [replace(atom, text=atom.text[0]), rest]
+        if owner.text in ("\\frac", "\\binom") and atom.kind == "letter" and not greek_at(atoms, at):
+            self._group("", [replace(atom, word="")], atom)
+            return at + 1
         self._emit("OPEN", "", atom)
         while script == "^" and atoms[at].text in ("+", "-") and at + 1 < len(atoms):
             at = self._step(atoms, at)
@@ -268,7 +275,7 @@ class _Lexer:
     def _function(self, atoms: list[Atom], at: int, word: str) -> int:
         end = at + len(word)
         if word in OPERATOR_WORDS:
-            atoms[at:end] = [replace(atoms[at], kind="mark", text=OPERATOR_WORDS[word], word="")]
+            atoms[at:end] = [replace(atoms[at], kind="mark", text=OPERATOR_WORDS[word], word=word)]
             return at
         if word == "log" and end < len(atoms) and not atoms[end].spaced and atoms[end].text in ("2", "10"):
             word, end = word + atoms[end].text, end + 1
@@ -284,6 +291,10 @@ class _Lexer:
         self._emit(
             "NAME", atoms[at].text if end == at + 1 else symbol.name if plain else "", atoms[at], symbol
         )
+        if is_op(symbol.body or number(0), "identity") and atoms[end : end + 1] and atoms[end].text == "_":
+            sides, after = layout.lowered_index(atoms, end + 1, 1, 1)
+            if all(atom.text == "×" or self._table.letter(atom.text) is symbol.shape[0] for atom in sides):
+                return after
         for hole in match.holes:
             self._group("^", [replace(hole, word="")], hole, index=True)
         slots = len(symbol.over) - len(match.holes)

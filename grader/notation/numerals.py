@@ -59,7 +59,7 @@ def with_units(atoms: Sequence[Atom], table: Table, *, any_word: bool) -> tuple[
     units: dict[int, str] = {}
     index = 0
     while index < len(atoms):
-        operand = next((atom for atom in reversed(out[-4:]) if atom.kind != "span"), None)
+        operand = next((atom for atom in reversed(out[-4:]) if atom.kind not in ("span", "remark")), None)
         follows_value = operand and (
             operand.kind == "number"
             or closes(operand)

@@ -11,7 +11,7 @@ from grader.notation.declarations import head_of
 from grader.notation.errors import NotationError, PastLimit, Unreadable
 from grader.notation.layout import with_angles
 from grader.notation.prose import Statement, statements
-from grader.notation.python import from_python, with_conditional_bracketed
+from grader.notation.python import from_python, with_conditional_bracketed, with_updates_written_out
 from grader.notation.resolve import Resolver
 from grader.notation.spelling import letters, symbol_at
 from grader.notation.symbols import SCALAR, Range, Symbol, Table
@@ -68,7 +68,8 @@ def checked_atoms(text: str, table: Table) -> tuple[list[Atom], list[range]]:
         raise PastLimit(f"The answer is past the limit of {table.limits.answer_characters:,} characters.")
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_A_LEVEL * table.limits.nesting))
     _check_nesting(text, table)
-    atoms, boxes = with_angles(with_conditional_bracketed(from_python(atomise(text)))), []
+    atoms = with_conditional_bracketed(with_updates_written_out(from_python(atomise(text))))
+    atoms, boxes = with_angles(atoms), []
     for index in range(len(atoms) - 2, -1, -1):
         atom = atoms[index]
         if atom.kind == "command" and atom.text in ("boxed", "fbox") and atoms[index + 1].text == "{":

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grader.notation import words
 from grader.notation.atoms import Atom, group_end, opens, split, top_level
@@ -22,6 +22,8 @@ class Statement:
     atoms: list[Atom]
     before: list[str]
     after: list[str] = field(default_factory=list)
+    inline: bool = False
+    """Whether words stand before it on its line."""
 
     @property
     def has_relation(self) -> bool:
@@ -39,6 +41,12 @@ class Statement:
         cues = [word for word in self.lead if word in words.SETS_ASIDE | words.LEADS_IN - {"as", "by", ":"}]
         return bool(cues) and cues[-1] in words.SETS_ASIDE and self.lead[-2:] != ["given", "by"]
 
+    @property
+    def is_in_passing(self) -> bool:
+        """Whether a sentence names it, or gives it as a reason, and then goes on."""
+        is_minor = self.is_aside or not self.has_relation or self.before[-1:] in (["and"], [","])
+        return self.inline and bool(self.after) and is_minor
+
 
 def statements(atoms: Sequence[Atom], table: Table) -> list[Statement]:
     """What is in none of them was set aside."""
@@ -49,7 +57,7 @@ def statements(atoms: Sequence[Atom], table: Table) -> list[Statement]:
         for position, piece in enumerate(piece for piece in split(passage.atoms, ",;")[0] if piece):
             if position:
                 found[-1].after = [","]
-            found.append(Statement(piece, [","] if position else passage.before, passage.after))
+            found.append(replace(passage, atoms=piece, before=[","] if position else passage.before))
     return found
 
 
@@ -149,6 +157,9 @@ def _is_remark(group: Sequence[Atom], before: Sequence[Atom], table: Table) -> b
     ):
         return bool(before)
     items = _items(inside)
+    heads = [item[0].text for item in items]
+    if group[0].spaced and "and" in heads and all(item[0].kind == "word" for item in items):
+        return True
     if any(item[0].text in ("=", ":") for item in items[1:2]) or items[0][0].kind not in ("word", "prose"):
         return False
     # One unknown word before mathematics is more likely a misspelt name than a remark.
@@ -160,7 +171,8 @@ def _is_remark(group: Sequence[Atom], before: Sequence[Atom], table: Table) -> b
 
 def _is_bare_operator(atoms: Sequence[Atom]) -> bool:
     """As `\\min_w`, which a wide space may part from its objective."""
-    return [atom.text for _, atom in top_level(atoms[:40])][:-1] in (["min", "_"], ["max", "_"])
+    heads = [atom.text.removeprefix("arg")[:3] for _, atom in top_level(atoms[:40]) if atom.text != "arg"]
+    return heads[:-1] in (["min", "_"], ["max", "_"])
 
 
 class _Cutter:
@@ -173,6 +185,7 @@ class _Cutter:
         self._words: list[str] = []
         self._gap: list[Atom] = []
         self._line_has_maths = False
+        self._line_has_words = False
         self._in_code = False
 
     def passages(self) -> list[Statement]:
@@ -187,6 +200,7 @@ class _Cutter:
             self._gap.append(atom)
             self._in_code ^= atom.text.startswith("`")
             self._line_has_maths &= atom.kind != "break"
+            self._line_has_words &= atom.kind != "break"
         elif atom.kind == "remark" or (self._prose[index] and len(item) > 1):
             pass
         elif end := self._range_end(index):
@@ -206,7 +220,7 @@ class _Cutter:
     def _say(self, word: str) -> None:
         if self._open and self._open.atoms[-1].text in ",;":
             self._words.append(",")
-        self._open = None
+        self._open, self._line_has_words = None, True
         self._words.append(word)
 
     def _is_punctuation(self, index: int) -> bool:
@@ -224,6 +238,8 @@ class _Cutter:
                 and following
                 and following.kind == "number"
             )
+        if atom.text == "." and atom.spaced and following and following.kind in ("word", "letter"):
+            return self._prose[index + 1]
         return (atom.text == "." and apart) or (atom.text == "!" and self._open is None)
 
     def _range_end(self, index: int) -> int | None:
@@ -247,7 +263,7 @@ class _Cutter:
             self._words = self._open.after = []
         elif self._open is None or (self._gap and not self._goes_on(index, self._open)):
             before, self._words = self._words, []
-            self._open = Statement([], before, self._words)
+            self._open = Statement([], before, self._words, self._line_has_words)
             self._passages.append(self._open)
             if not (self._line_has_maths and self._main and self._main.has_relation):
                 self._main = self._open
@@ -258,15 +274,8 @@ class _Cutter:
 
     def _chain(self, latest: Statement) -> Statement:
         """A sentence between two lines of a chain may hold mathematics of its own."""
-        for passage in reversed(self._passages):
-            is_in_a_sentence = passage.after and passage.before
-            if passage is latest and not (is_in_a_sentence and (passage.is_aside or not passage.has_relation)):
-                break
-            if passage.atoms[0].start < latest.atoms[0].start and passage.has_relation and not (
-                is_in_a_sentence and passage.is_aside
-            ):
-                return passage
-        return latest
+        earlier = [each for each in self._passages if each.has_relation and not each.is_in_passing]
+        return earlier[-1] if earlier and latest.is_in_passing else latest
 
     def _goes_on(self, index: int, passage: Statement) -> bool:
         atom, last = self._items[index][0], passage.atoms[-1]

@@ -14,6 +14,7 @@ _METHODS = {*FUNCTIONS, "sum", "sigmoid"} - {"dot", "transpose"}
 # The last axis is the one that the functions here work along.
 _NO_EFFECT = ("dim=-1", "axis=-1", "keepdim=True", "keepdims=True")
 _ALONG_ROWS = ("-1", "dim=1", "axis=1")
+_EDGES = ("span", "break", "remark")
 _SWAPS = ("", "-2,-1", "-1,-2", "0,1", "1,0")
 
 
@@ -35,6 +36,18 @@ def from_python(atoms: Sequence[Atom]) -> list[Atom]:
     return out
 
 
+def with_updates_written_out(atoms: Sequence[Atom]) -> list[Atom]:
+    """`a -= b` is `a = a - (b)`."""
+    for index, atom in top_level(atoms[:-2]):
+        if index and atom.text in ("+", "-") and atoms[index + 1].text == "=" and not atoms[index + 1].spaced:
+            start = _operand_start(atoms, index)
+            ends = (at for at, other in top_level(atoms) if at > index and other.kind in _EDGES)
+            if start < index < (stop := next(ends, len(atoms))) - 2:
+                change = _bracketed("()", atoms[index + 2 : stop])
+                return [*atoms[:index], atoms[index + 1], *atoms[start : index + 1], *change, *atoms[stop:]]
+    return list(atoms)
+
+
 def with_conditional_bracketed(atoms: Sequence[Atom]) -> list[Atom]:
     """Keep `a if x == y else b` in one piece, so that its `==` does not make it a chain."""
     heads = list(top_level(atoms))
@@ -42,7 +55,7 @@ def with_conditional_bracketed(atoms: Sequence[Atom]) -> list[Atom]:
     last = max((index for index, atom in heads if atom.text == "else"), default=0)
     if first is None or last < first:
         return list(atoms)
-    edges = [index for index, atom in heads if atom.kind in ("span", "break", "remark") or atom.text in ",;:"]
+    edges = [index for index, atom in heads if atom.kind in _EDGES or atom.text in ",;:"]
     labels = [index for index, atom in heads if atom.text == "="]
     start = max((index + 1 for index in edges + labels if index < first), default=0)
     stop = min((index for index in edges if index > first), default=len(atoms))
@@ -87,6 +100,8 @@ def _add_group(out: list[Atom], group: list[Atom]) -> None:
     name = out[-1]
     is_method = len(out) > 2 and out[-2].text == "." and not (name.spaced or out[-2].spaced)
     inside = _without_options(group[1:-1], name.text)
+    if name.text in ("clip", "clamp"):
+        inside = _without_bound_names(inside)
     if name.text in _CONSTRUCTORS and inside:
         out[-1:] = inside
     elif name.text in ("sum", "prod") and (binder := _comprehension(name, inside)):
@@ -110,6 +125,14 @@ def _without_options(inside: Sequence[Atom], function: str) -> list[Atom]:
         if _text(item) not in idle and not _text(item).startswith("dtype=")
     ]
     return [atom for position, item in enumerate(kept) for atom in item[not position :] if atom]
+
+
+def _without_bound_names(inside: list[Atom]) -> list[Atom]:
+    """For `min=a, max=b`, in that order."""
+    names = [index for index, atom in top_level(inside) if atom.text == "=" and index]
+    if [inside[index - 1].text for index in names] != ["min", "max"]:
+        return inside
+    return [atom for index, atom in enumerate(inside) if index not in names and index + 1 not in names]
 
 
 def _operand_start(atoms: Sequence[Atom], end: int) -> int:

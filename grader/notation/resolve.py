@@ -15,9 +15,9 @@ from grader.notation.errors import Misfit, NotationError, PastLimit, ShapeError,
 from grader.notation.latex import letter_latex
 from grader.notation.lexer import lex
 from grader.notation.scripts import peeled, scripted
-from grader.notation.symbols import SCALAR, Range, Shape, Symbol, Table, described
+from grader.notation.symbols import HOLE, SCALAR, Range, Shape, Symbol, Table, described
 from grader.notation.syntax import Syntax, parse
-from grader.notation.tree import Binder, Bound, Name, Node, Number, Op, number
+from grader.notation.tree import Binder, Bound, Name, Node, Number, Op, is_op, number
 
 _LOOKALIKES = ("ξζε", "ηn", "αa", "wωW", "γry", "φψθ", "μu", "νv", "ρp", "σΣ", "kκ", "xχX")
 
@@ -145,7 +145,7 @@ class Resolver:
         value = ops.scalar(self.value(left), "What is compared")
         if sign not in "∈∉":
             return Op(sign, (value, ops.scalar(self.value(right), "What is compared")))
-        if right.rule == "group" and right.text in ("⦃", "{"):
+        if right.rule == "group" and right.text in ("⦃", "{") and not binders.is_set_builder(right):
             inside = Op(
                 "∨", tuple(Op("=", (value, ops.scalar(self.value(item), "A member"))) for item in right.parts)
             )
@@ -193,6 +193,8 @@ class Resolver:
     def _group(self, group: Syntax) -> Node:
         if group.parts[0].rule in ("relation", "logic"):
             return Op("indicator", (self.condition(group),))
+        if binders.is_set_builder(group):
+            return binders.members(self, group)
         items = [self.value(item) for item in group.parts]
         if group.text == "⟨":
             if len(items) != 2:
@@ -281,7 +283,8 @@ class Resolver:
         raise UnknownSymbol(self._unknown(word or letter), syntax.start)
 
     def _unknown(self, word: str) -> str:
-        known = {symbol.name: symbol for symbol in self.table.by_spelling.values() if symbol.role != "barred"}
+        symbols = [symbol for symbol in self.table.by_spelling.values() if symbol.role != "barred"]
+        known = list(dict.fromkeys(symbol.name.replace(HOLE, "i") for symbol in symbols))
         if not known:
             return f"`{word}` has no meaning here: the answer is a number."
         alike = [letter for letters in _LOOKALIKES if word in letters for letter in letters]
@@ -293,6 +296,8 @@ class Resolver:
 
 
 def _is_set(node: Node) -> bool:
+    if is_op(node, "stack"):
+        return is_op(node.args[2], "indicator")
     return isinstance(node, Name) and node.symbol.domain.kind == "subset"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from grader.notation import binders, functions
@@ -66,7 +67,12 @@ def _operand(
     resolver: Resolver, run: Run, at: int, head: Syntax, suffixes: list[Syntax], *, divisor: bool
 ) -> tuple[Node, int]:
     """The factor that starts at `at`, and where the next starts."""
+    if binders.bare_name(head) == "C" and not (head.token.symbol or resolver.table.open or "C" in resolver.scope):
+        return _combinations(resolver, run, at)
     if head.rule == "function":
+        if head.text == "#" and (bracket := _bracket(run, at + 1)):
+            members = binders.members(resolver, bracket[0])
+            return scripted(resolver, functions.applied("total", [members]), bracket[1]), at + 2
         if head.text in "∑∏" or (head.text in _BIG and _script(suffixes, "_")):
             return _big_operator(resolver, run, at, divisor=divisor)
         if head.text in "∇∂":
@@ -83,6 +89,27 @@ def _operand(
     if head.rule == "name" and symbol and symbol.callable and head.text not in resolver.scope:
         return _call(resolver, run, at)
     return resolver.factor(run[at]), at + 1
+
+
+def _combinations(resolver: Resolver, run: Run, at: int) -> tuple[Node, int]:
+    """`C_n^k` and `C(n, k)`, where C means nothing else."""
+    suffixes = peeled(run[at])[1]
+    below, above, bracket = _script(suffixes, "_"), _script(suffixes, "^"), _bracket(run, at + 1)
+    if below and above and len(suffixes) == 2:
+        return functions.applied("binom", [resolver.value(each.parts[1]) for each in (below, above)]), at + 1
+    if bracket and not suffixes and len(bracket[0].parts) == 2:
+        node = functions.applied("binom", [resolver.value(item) for item in bracket[0].parts])
+        return scripted(resolver, node, bracket[1]), at + 2
+    return resolver.factor(run[at]), at + 1
+
+
+def _entrywise(syntax: Syntax) -> Syntax:
+    """What is summed or averaged has entries, so there `*` goes entry by entry."""
+    if syntax.rule == "times" and syntax.text == "*":
+        return replace(syntax, token=replace(syntax.token, text="⊙"))
+    if syntax.rule in ("group", "sum", "term"):
+        return replace(syntax, parts=tuple(map(_entrywise, syntax.parts)))
+    return syntax
 
 
 def _script(suffixes: Sequence[Syntax], kind: str) -> Syntax | None:
@@ -115,11 +142,18 @@ def _big_operator(resolver: Resolver, run: Run, at: int, *, divisor: bool) -> tu
         raise Unreadable("Only bounds can stand on this operator.")
     bracket = _bracket(run, at + 1)
     is_call = bracket is not None and bracket[0].text == "(" and not bracket[0].token.spaced
-    body, end, outer = run[at + 1 :], len(run), []
+    body, end = run[at + 1 :], len(run)
     if bracket and is_call and not suffixes:
-        body, end, outer = [bracket[0]], at + 2, bracket[1]
         if head.text == "∑" and not any(inner.rule == "index" for inner in bracket[0].walk()):
-            return scripted(resolver, functions.applied("total", [resolver.value(bracket[0])]), outer), end
+            entries = resolver.value(_entrywise(bracket[0]))
+            if bracket[1] and not head.token.word:
+                entries, bracket = scripted(resolver, entries, bracket[1]), (bracket[0], [])
+            return scripted(resolver, functions.applied("total", [entries]), bracket[1]), at + 2
+        # `sum(…)` is a call, but `∑(…)² x` reaches on as every sum does.
+        if head.token.word and bracket[1]:
+            raise Unreadable("This may stand on each term or on the sum. Add brackets.", bracket[1][0].start)
+        if head.token.word or (at + 2 < len(run) and run[at + 2].text == "/"):
+            body, end = run[at + 1 : at + 2], at + 2
     elif is_call and divisor and at + 2 < len(run) and run[at + 2].rule == "times":
         body, end = run[at + 1 : at + 2], at + 2
     factors: list[Factor] = []
@@ -138,7 +172,7 @@ def _big_operator(resolver: Resolver, run: Run, at: int, *, divisor: bool) -> tu
             raise Unreadable(
                 "This factor may be inside the sum below the `/`, or after it. Add brackets.", last.place
             )
-    return scripted(resolver, node, outer), end
+    return node, end
 
 
 def _is_partial(syntax: Syntax) -> bool:
@@ -228,6 +262,8 @@ def _call(resolver: Resolver, run: Run, at: int) -> tuple[Node, int]:
 def _function(resolver: Resolver, run: Run, at: int) -> tuple[Node, int]:
     head, suffixes = peeled(run[at])
     name, below = {"√": "sqrt"}.get(head.text, head.text), _script(suffixes, "_")
+    if name == "#":
+        raise Unreadable("`#` counts a set, as in `\\#\\{i : y_i = 1\\}`.")
     if below and name not in ("log", "E"):
         raise Unreadable(f"`{name}` takes no subscript.")
     powers = [suffix for suffix in suffixes if suffix is not below]
@@ -246,7 +282,7 @@ def _function(resolver: Resolver, run: Run, at: int) -> tuple[Node, int]:
         return scripted(resolver, functions.applied(name, arguments), powers)
 
     if bracket := _bracket(run, at + 1):
-        group, after = bracket
+        group, after = _entrywise(bracket[0]) if name == "mean" else bracket[0], bracket[1]
         arguments = [resolver.value(item) for item in group.parts]
         node = scripted(resolver, applied(arguments), after)
         if after and len(arguments) == 1 and _may_be_inside(head, group, node):

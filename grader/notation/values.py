@@ -67,7 +67,9 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
         atoms, units = numerals.with_units(atoms, table, any_word=form.numeric)
     if form.is_dimensions:
         atoms = _with_dimensions_listed(atoms)
-    page = page_of(text, _without_labelled_brackets(with_plain_cases(atoms)), boxes, table)
+    if not boxes or any(atom.text in words.CONDITIONS and atom.start in boxes[-1] for atom in atoms):
+        atoms = with_plain_cases(atoms)
+    page = page_of(text, _without_labelled_brackets(_with_arrow(atoms)), boxes, table)
     finder = _Finder(page, form, units)
     candidates = _candidates(page, form)
     if not candidates:
@@ -86,6 +88,15 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
         words.HEDGES.intersection(each.before) or each.before == [","] for each in candidates[1:]
     )
     return Reading(values, hedged, page.left_over([value.atoms for value in values]))
+
+
+def _with_arrow(atoms: Sequence[Atom]) -> Sequence[Atom]:
+    """Where a value is asked for, `a<-b` assigns."""
+    for index, atom in top_level(atoms[:-1]):
+        if atom.text == "<" and atoms[index + 1].text == "-" and not atoms[index + 1].spaced:
+            name = [each for each in atoms[:index] if each.kind not in ("span", "break")]
+            return [*atoms[:index], mark("=", atom), *atoms[index + 2 :]] if is_label(name) else atoms
+    return atoms
 
 
 def _may_be_scattered(error: WrongShape, page: Page) -> bool:
@@ -139,6 +150,15 @@ def _candidates(page: Page, form: Form) -> list[Statement]:
     return kept or found
 
 
+def _is_comment(statement: Statement) -> bool:
+    """Mathematics that a sentence does not put forward, or a formula in words."""
+    if words.HEDGES.intersection([*statement.before, *statement.after[:2]]):
+        return False
+    if not statement.atoms[0].maths:
+        return statement.inline and sum(atom.kind == "word" and len(atom.text) > 6 for atom in statement.atoms) > 1
+    return statement.inline and (statement.is_aside or statement.before[-1] not in words.LEADS_IN | {","})
+
+
 def _is_subject(statement: Statement) -> bool:
     return statement.after[:1] == ["is"] and not statement.has_relation
 
@@ -175,7 +195,7 @@ class _Finder:
         self._page, self._form, self._units = page, form, units
 
     def values(self, candidates: Sequence[Statement]) -> list[Value]:
-        values, misfits = [], []
+        values, misfits, passed_over = [], [], []
         for statement in candidates:
             try:
                 values.append(self._last_member(statement, self._form.shape))
@@ -184,8 +204,12 @@ class _Finder:
                 if is_offered and len(candidates) > 1:
                     raise Misfit("The answer offers several values. Give one.") from misfit
                 misfits.append(misfit)
+            except Unreadable as error:
+                if not _is_comment(statement) or all(map(_is_comment, candidates)):
+                    raise
+                passed_over.append(error)
         if not values:
-            raise misfits[-1]
+            raise (passed_over or misfits)[-1]
         return values
 
     def entries(self, candidates: Sequence[Statement]) -> Value | None:
@@ -215,7 +239,8 @@ class _Finder:
     def _in_order(self, entries: Sequence[Statement]) -> Sequence[Statement]:
         def position(statement: Statement) -> int | None:
             label = "".join(_label(statement) or ()).lower()
-            for said in ([label, *label.split("_")], statement.before[::-1], statement.after[:3]):
+            beside = [statement.before[::-1], statement.after[:3]]
+            for said in ([label, *label.split("_")], *(beside if entries[0].before else beside[::-1])):
                 for word in said:
                     for index, names in enumerate(self._form.labels):
                         if word in names:
@@ -316,10 +341,12 @@ class _Finder:
 
 
 def _without_space(atoms: Sequence[Atom]) -> Sequence[Atom]:
-    """Without a closing `∈ R^d`."""
+    """Without a closing `∈ R^d` or `∈ [0, 1]`."""
     pieces = split(atoms, "∈")[0]
-    is_space = len(pieces) == 2 and pieces[0] and is_label(pieces[1]) and pieces[1][0].text == "R"
-    return pieces[0] if is_space else atoms
+    if len(pieces) != 2 or not all(pieces):
+        return atoms
+    is_interval = pieces[1][0].text in "[(" and group_end(pieces[1], 0) == len(pieces[1]) - 1
+    return pieces[0] if is_interval or (is_label(pieces[1]) and pieces[1][0].text == "R") else atoms
 
 
 def _is_strange(before: Sequence[str]) -> bool:

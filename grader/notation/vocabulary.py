@@ -34,11 +34,11 @@ ACCENT_COMMANDS = ACCENTS | {"widehat": "\u0302", "widetilde": "\u0303", "overli
 
 MARKS = _table(
     r"""
-    = = == := ≔ =: \coloneqq \triangleq \equiv ≡ ≜ \doteq \leftarrow \gets ← <- \approx ≈ \simeq ≃ \cong ~= \eqqcolon
+    = = == := ≔ =: \coloneqq \triangleq \equiv ≡ ≜ \doteq \leftarrow \gets ← \approx ≈ \simeq ≃ \cong ~= \eqqcolon
     ≤ <= =< ≤ ⩽ ≦ \le \leq \leqslant \leqq &le;
     ≥ >= ≥ ⩾ ≧ \ge \geq \geqslant \geqq &ge;
-    < < \lt &lt;
-    > > \gt &gt;
+    < < ≪ \lt \ll &lt;
+    > > ≫ \gt \gg &gt;
     ≠ != ≠ \ne \neq <>
     ∈ ∈ ∊ \in
     ∉ ∉ \notin
@@ -79,9 +79,10 @@ MARKS = _table(
     % % \%
     ∑ ∑ \sum
     ∏ ∏ \prod
-    ∇ ∇ \nabla
+    ∇ ∇ ▽ \nabla
     ∂ ∂ \partial
     √ √
+    # \#
     ∀ ∀ \forall
     ∞ ∞ \infty
     ∧ ∧ && \land \wedge
@@ -114,6 +115,7 @@ FUNCTIONS = _table(
     dot dot inner
     matmul matmul
     outer outer
+    solve solve
     inv inv inverse
     transpose transpose
     det det

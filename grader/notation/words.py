@@ -51,7 +51,7 @@ COMMON = (
     | _words(
         "the an and of to in on at it we no not my our its this that which all any each per from up do can but "
         "will new also both into one two only just than times bytes find need take next now term terms step "
-        "subject such case cases i'm"
+        "subject such case cases i'm arg"
     )
 )
 

@@ -15,7 +15,7 @@ variance:
   mistakes:
     deviation:
       answer: \sqrt{d_k}
-      feedback: This is the standard deviation.
+      feedback: The scale that attention divides by is not the variance. Add up the variances of the products.
 head_width:
   key: 512 / 8
 why:

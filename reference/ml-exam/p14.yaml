@@ -3,7 +3,7 @@ eta:
   mistakes:
     other-sign:
       answer: 2 K_{12} - K_{11} - K_{22}
-      feedback: Some texts define η as the second derivative itself. Here it is its negative.
+      feedback: Texts differ on how they define η. Read the definition in the statement again.
 unclipped:
   symbols:
     \eta: = K_{11} + K_{22} - 2 K_{12}

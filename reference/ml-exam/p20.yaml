@@ -7,6 +7,6 @@ g3:
   mistakes:
     gate-on-the-query:
       answer: G(X_i W_Q) (X_j W_K)^T / \sqrt{d_k}
-      feedback: This gates the query. Some notes call that G3, but in the gated-attention paper's numbering it is G4.
+      feedback: Some notes number the gates differently from the gated-attention paper. See in the figure where this one sits.
 g4:
   key: G(X_i W_Q) (X_j W_K)^T / \sqrt{d_k}
