@@ -96,24 +96,28 @@ def vary(device: str, gradings: int, setting: str) -> dict[str, bool]:
     return targets
 
 
+def said(targets: dict[str, bool]) -> bool:
+    for target, met in targets.items():
+        print(f"- {'met' if met else 'MISSED'}: {target}", flush=True)
+    return all(targets.values())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--gradings", type=int, default=10, help="for the variation; 0 leaves it out")
     options = parser.parse_args()
     print(f"{device_name(options.device)}, torch {torch.__version__}\n")
-    targets = compare(options.device)
+    met = said(compare(options.device))
     if options.gradings > 1:
-        targets |= vary(options.device, options.gradings, "alone")
+        met &= said(vary(options.device, options.gradings, "alone"))
     if options.gradings > 1 and options.device == "cpu":
         with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
             try:
-                targets |= vary(options.device, options.gradings, "beside a busy process")
+                met &= said(vary(options.device, options.gradings, "beside a busy process"))
             finally:
                 busy.kill()
-    for target, met in targets.items():
-        print(f"- {'met' if met else 'MISSED'}: {target}")
-    sys.exit(not all(targets.values()))
+    sys.exit(not met)
 
 
 if __name__ == "__main__":

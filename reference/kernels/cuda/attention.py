@@ -70,11 +70,8 @@ def attention(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, causal: bool) -
     out = torch.empty_like(q)
     batch, heads, seq, dim = q.shape
     # fp32 products cannot use the tensor cores, and in large blocks they take long to compile.
-    queries, keys, warps, stages = (16, 16, 4, 1) if q.dtype == torch.float32 else HALF
+    queries, keys, warps, stages = (16, 16, 4, 1) if q.dtype == torch.float32 else (64, 64, 4, 3)
     flash[triton.cdiv(seq, queries), batch * heads](
         q, k, v, out, seq, dim**-0.5 * LOG2_E, dim, queries, keys, causal, num_warps=warps, num_stages=stages
     )
     return out
-
-
-HALF = (64, 64, 4, 3)
