@@ -152,9 +152,7 @@ def _text(own: Sequence[str], everything: Sequence[str], random: Random) -> str:
             return text[: random.randint(0, len(text))] + other[random.randint(0, len(other)) :]
         case 2 | 3 | 4:
             # A chain keeps its start, and has a later member wrapped.
-            before, sign, last = (
-                text.rpartition("=") if "{" not in text.rpartition("=")[0][-3:] else ("", "", text)
-            )
+            before, sign, last = text.rpartition("=") if "{" not in text.rpartition("=")[0][-3:] else ("", "", text)
             return before + sign + _framed([last.strip("$ ")], random)
     return _damaged(text, random.choice((own, own, everything)), random)
 
@@ -168,9 +166,7 @@ def inputs(seed: int) -> Iterator[Input]:
         answers.setdefault(case.get("part", ""), []).append(case["answer"])
     by_kind: dict[str, list[Input]] = {}
     targets = [Input("", name) for name in _parts()]
-    targets += [
-        Input(case["answer"], key=case["key"], symbols=case.get("symbols")) for case in cases if "key" in case
-    ]
+    targets += [Input(case["answer"], key=case["key"], symbols=case.get("symbols")) for case in cases if "key" in case]
     for target in targets:
         by_kind.setdefault(kind_of(target), []).append(target)
     weights = [min(len(each), 50) ** 0.5 for each in by_kind.values()]
@@ -220,9 +216,7 @@ def tried(given: Input, slow: float = SLOW_SECONDS) -> Outcome:
         frames = traceback.extract_tb(error.__traceback__)
         frame = next((each for each in frames[::-1] if "grader" in Path(each.filename).parts), frames[-1])
         where = f"{Path(frame.filename).name}:{frame.lineno}"
-        return Outcome(
-            "error", time.process_time() - start, f"{type(error).__name__} at {where}: {error!s:.200}"
-        )
+        return Outcome("error", time.process_time() - start, f"{type(error).__name__} at {where}: {error!s:.200}")
     seconds = time.process_time() - start
     verdict = result.verdict if result else "key refused"
     if verdict == "error":
@@ -264,9 +258,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument(
-        "--slow", type=float, default=SLOW_SECONDS, help="the most CPU seconds for one answer"
-    )
+    parser.add_argument("--slow", type=float, default=SLOW_SECONDS, help="the most CPU seconds for one answer")
     options = parser.parse_args()
     # What is imported on first use is imported now, so that no answer is charged for it.
     tried(Input("1 MB", "p17.total"))

@@ -35,8 +35,7 @@ def _commands() -> None:
 
 @app.command(
     "grade",
-    epilog="Exits 0 whatever the scores, 1 after a fault of the grader's, "
-    "and 2 on bad usage or a broken assignment.",
+    epilog="Exits 0 whatever the scores, 1 after a fault of the grader's, and 2 on bad usage or a broken assignment.",
 )
 def _grade(
     assignment: Annotated[str, typer.Argument(help="A folder, or the name of a built-in assignment.")],
@@ -52,9 +51,7 @@ def _grade(
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Processes for written answers. By default, up to one a core.")
     ] = None,
-    device: Annotated[
-        _Device, typer.Option(help="Where code runs. With auto, the assignment decides.")
-    ] = _Device.auto,
+    device: Annotated[_Device, typer.Option(help="Where code runs. With auto, the assignment decides.")] = _Device.auto,
 ) -> None:
     """Grade a class into a gradebook, and a report and Gradescope results for each submission."""
     try:
@@ -92,9 +89,7 @@ def _class_at(submissions: Path, out: Path, grader: Grader) -> Class:
     # Where the submissions lie inside --out, nobody's results may land on them.
     in_the_way = source.relative_to(target).parts[:1] if source.is_relative_to(target) else ()
     try:
-        found = find_class(
-            source, grader.outline, grader.assignment.limits, (*folder.CLASS_FILES, *in_the_way)
-        )
+        found = find_class(source, grader.outline, grader.assignment.limits, (*folder.CLASS_FILES, *in_the_way))
     except UnreadableFile as error:
         _refuse(f"{submissions} could not be read: {error}")
     if not found.uploads:

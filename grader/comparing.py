@@ -18,9 +18,7 @@ from grader.report import Result
 _EXACT = Question()
 
 
-def compare(
-    key: str, answer: str, symbols: Mapping[str, str] | None = None, *, proofs: bool = True
-) -> Result:
+def compare(key: str, answer: str, symbols: Mapping[str, str] | None = None, *, proofs: bool = True) -> Result:
     """Judge an answer against a key, which is a formula or, if it has a sign such as `=`, a relation.
 
     `symbols` gives each name its type, as a problem's front matter does: `{"d": "size", "w": "vector d"}`.

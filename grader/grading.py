@@ -39,11 +39,7 @@ class Grader:
             tuple(part.id for part in assignment.parts if part.kind not in CODE_KINDS),
             frozenset(part.id for part in assignment.parts if part.kind == "text"),
             {problem.id: problem.title for problem in assignment.problems},
-            {
-                problem.code.function: f"{problem.code.function}.py"
-                for problem in assignment.problems
-                if problem.code
-            },
+            {problem.code.function: f"{problem.code.function}.py" for problem in assignment.problems if problem.code},
             frozenset(part.id for part in assignment.parts if part.kind in ("choice", "grid")),
         )
         plugins = [problem.parts[0].plugin for problem in assignment.problems if problem.code]
@@ -59,9 +55,7 @@ class Grader:
     @cached_property
     def _judge(self) -> "CodeJudge":
         if find_spec("torch") is None:
-            raise AssignmentError(
-                f"{self.assignment.name} grades code, which needs the extra `mlgrader[kernels]`."
-            )
+            raise AssignmentError(f"{self.assignment.name} grades code, which needs the extra `mlgrader[kernels]`.")
         from grader.checks.code import CodeJudge
 
         return CodeJudge(self._device, self.assignment.limits)
@@ -87,9 +81,7 @@ class Grader:
                     part.points,
                     part.bonus,
                     _shortened(text, longest),
-                    replace(
-                        result, ignored=tuple(_shortened(each, longest) for each in result.ignored[:100])
-                    ),
+                    replace(result, ignored=tuple(_shortened(each, longest) for each in result.ignored[:100])),
                 )
                 for part, text, result in results
             ]
@@ -130,9 +122,7 @@ def _absent(submission: Submission) -> Result:
     if not submission.unreadable:
         return Result("missing", "No answer was found.")
     if submission.answers or submission.programs:
-        return Result(
-            "missing", f"No answer was found. Is it in {submission.unreadable[0]}, which could not be read?"
-        )
+        return Result("missing", f"No answer was found. Is it in {submission.unreadable[0]}, which could not be read?")
     return Result("unreadable", submission.warnings[0])
 
 

@@ -116,9 +116,7 @@ def roofline() -> Figure:
     axes.text(1, 1.07, "repeat = 32", ha="center", color=ACCENT)
     axes.text(0.6, 0.42, "slope: memory bandwidth")
     axes.text(2.55, 0.88, "peak FLOP/s", ha="right")
-    axes.set(
-        xlabel="operational intensity (FLOPs per byte)", ylabel="attainable FLOP/s", xticks=[], yticks=[]
-    )
+    axes.set(xlabel="operational intensity (FLOPs per byte)", ylabel="attainable FLOP/s", xticks=[], yticks=[])
     axes.set(xlim=(0, 2.6), ylim=(0, 1.3))
     return figure
 

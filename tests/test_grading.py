@@ -72,9 +72,7 @@ def test_an_answer_that_is_broken_or_past_a_limit_quickly_costs_that_part_alone(
 def test_every_part_of_an_unreadable_submission_names_the_file_and_the_cause(quiz, upload):
     report = quiz.grade(upload(b'{"q1.slope": "\xe9"}'))
     assert verdicts(report) == ["unreadable"] * 3
-    assert all(
-        "answers.json could not be read: it is not UTF-8" in part.result.message for part in report.parts
-    )
+    assert all("answers.json could not be read: it is not UTF-8" in part.result.message for part in report.parts)
 
 
 def test_a_report_does_not_keep_a_huge_answer(quiz, upload):

@@ -95,7 +95,9 @@ class Balls:
             if is_exact and exponent.q % 2:
                 return self.power(-base, exponent) * (-1 if exponent.p % 2 else 1)
             if not is_exact and exponent.contains_integer():
-                raise Imprecise
+                if self.sign(exponent - (whole := self._rounded("floor", exponent))):
+                    raise Imprecise
+                return self.power(base, whole)
             raise Undefined("it takes a root of a negative number")
         if base == 0:
             return fmpq(0) if self.sign(exponent) > 0 else self.divide(fmpq(1), fmpq(0))
@@ -213,9 +215,7 @@ class Balls:
         with precision(3 * bits):
             here, above, below = function(fmpq(0)), function(step), function(-step)
             slopes = [(up - down) / (2 * step) for up, down in zip(above, below, strict=True)]
-            gaps = [
-                (up + down - 2 * middle) / step for up, middle, down in zip(above, here, below, strict=True)
-            ]
+            gaps = [(up + down - 2 * middle) / step for up, middle, down in zip(above, here, below, strict=True)]
         slack = fmpq(2) ** -bits
         return [
             slope if gap == 0 == slope else slope + arb(0, arb(abs(gap) + abs(slope) * slack).abs_upper())

@@ -52,9 +52,12 @@ class Key:
     points: Sequence[Point] = field(default_factory=standard_points)
     _values: dict[tuple[Point, int], tuple[Value, Evaluator]] = field(default_factory=dict, init=False)
 
-    def evaluated(self, point: Point) -> tuple[Value, Evaluator]:
-        if (found := self._values.get((point, ctx.prec))) is None:
-            evaluator = Evaluator(point, self.limits)
+    def evaluated(self, point: Point, evaluator: Evaluator | None = None) -> tuple[Value, Evaluator]:
+        evaluator = evaluator or Evaluator(point, self.limits)
+        if found := self._values.get((point, ctx.prec)):
+            # A kept value costs as much as a new one, so that no verdict depends on earlier answers.
+            evaluator.steps = found[1].steps
+        else:
             found = evaluator.value(self.node), evaluator
             if point in self.points:
                 self._values[point, ctx.prec] = found
@@ -80,8 +83,11 @@ def compare(key: Key, answer: Node, test: Test = are_equal) -> Outcome:
 
 
 def shown_value(value: Value) -> str:
-    flat = cells(value)
-    return shown(value) if len(flat) == 1 else f"({', '.join(map(shown, flat[:9]))}{', …' * (len(flat) > 9)})"
+    if type(value) is not list:
+        return shown(value)
+    is_matrix = len(value) > 1 and len(value[0]) > 1
+    items = [shown_value([row]) for row in value] if is_matrix else [shown(cell) for cell in cells(value)]
+    return f"({', '.join(items[:9])}{', …' * (len(items) > 9)})"
 
 
 class _Search:
@@ -144,14 +150,13 @@ class _Search:
         return None
 
     def _counterexample(self, point: Point, is_special: bool) -> Counterexample | None:
-        expected, theirs = self._key.evaluated(point)
+        with self._trial.charged(theirs := self._trial.evaluator(point)):
+            expected, theirs = self._key.evaluated(point, theirs)
         ours = self._trial.evaluator(point)
         try:
             found = self._trial.value(self._answer, point, ours)
         except Undefined as error:
-            self._undefined = Counterexample(
-                point.described([*theirs.read, *ours.read]), undefined=str(error)
-            )
+            self._undefined = Counterexample(point.described([*theirs.read, *ours.read]), undefined=str(error))
             counts = isinstance(error, Uncovered) or not (is_special or self._key.partial)
             return self._undefined if counts else None
         read = list(theirs.read | ours.read)
@@ -169,12 +174,7 @@ class _Search:
         """Where few standard points gave values: positive cells, then cells near the constants."""
         if len(self._agreed) >= _ENOUGH_POINTS:
             return
-        names = [
-            inner
-            for node in (self._key.node, self._answer)
-            for inner in walk(node)
-            if isinstance(inner, Name)
-        ]
+        names = [inner for node in (self._key.node, self._answer) for inner in walk(node) if isinstance(inner, Name)]
         free = list(
             dict.fromkeys(
                 (name.symbol,)
@@ -209,9 +209,7 @@ class _Search:
         on_edges: dict[Cell, Scalar] = {}
         for count in range(_MOST_BRANCHES):
             waiting = [
-                branch
-                for branch in self._branches
-                if not self._signs[branch] >= ({-1, 0, 1} if branch[2] else {-1, 1})
+                branch for branch in self._branches if not self._signs[branch] >= ({-1, 0, 1} if branch[2] else {-1, 1})
             ]
             if not waiting:
                 return

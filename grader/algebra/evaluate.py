@@ -105,15 +105,10 @@ class Evaluator:
         if key not in point.cache:
             rows, columns = (range(1, point.size(dim) + 1) for dim in symbol.shape)
             is_factor = symbol.domain.kind == "definite"
-            own = [
-                (*key, row, column) for row in rows for column in columns if column <= row or not is_factor
-            ]
+            own = [(*key, row, column) for row in rows for column in columns if column <= row or not is_factor]
             zero = self._arithmetic.number(0)
             matrix = [
-                [
-                    zero if is_factor and column > row else point.cell((*key, row, column))
-                    for column in columns
-                ]
+                [zero if is_factor and column > row else point.cell((*key, row, column)) for column in columns]
                 for row in rows
             ]
             point.cache[key] = (
@@ -214,19 +209,13 @@ class Evaluator:
                 return matrices.identity(self.point.size(node.shape[0]), arithmetic)
             case "logarithm":
                 base = arithmetic.function("log", values[1])
-                return mapped(
-                    lambda cell: arithmetic.divide(arithmetic.function("log", cell), base), values[0]
-                )
+                return mapped(lambda cell: arithmetic.divide(arithmetic.function("log", cell), base), values[0])
             case "root":
                 return arithmetic.power(values[0], arithmetic.divide(arithmetic.number(1), values[1]))
             case "matrix_power":
                 if abs(exponent := arithmetic.integer(values[1])) > _HIGHEST_MATRIX_POWER:
                     raise TooLarge(f"A matrix's power is past the limit of {_HIGHEST_MATRIX_POWER}.")
-                matrix = (
-                    values[0]
-                    if abs(exponent) == 1
-                    else mapped(partial(arithmetic.function, "inexact"), values[0])
-                )
+                matrix = values[0] if abs(exponent) == 1 else mapped(partial(arithmetic.function, "inexact"), values[0])
                 return matrices.power(matrix, exponent, arithmetic)
             case "norm":
                 return arithmetic.function("sqrt", total([cell * cell for cell in cells(values[0])]))
@@ -237,16 +226,10 @@ class Evaluator:
             case "det":
                 return matrices.determinant(values[0], arithmetic)
             case "tr":
-                return (
-                    total([row[at] for at, row in enumerate(values[0])])
-                    if type(values[0]) is list
-                    else values[0]
-                )
+                return total([row[at] for at, row in enumerate(values[0])]) if type(values[0]) is list else values[0]
             case "diag":
                 flat = cells(values[0])
-                return [
-                    [cell * int(at == column) for column in range(len(flat))] for at, cell in enumerate(flat)
-                ]
+                return [[cell * int(at == column) for column in range(len(flat))] for at, cell in enumerate(flat)]
             case "softmax":
                 return self._softmax(values[0])
         return mapped(partial(arithmetic.function, node.name), values[0])
@@ -256,9 +239,7 @@ class Evaluator:
         if len(matrix[0]) == 1:
             return matrices.transpose(self._softmax(matrices.transpose(matrix)))
         raised = mapped(partial(self._arithmetic.function, "exp"), matrix)
-        return [
-            [self._arithmetic.divide(cell, mass) for cell in row] for row in raised for mass in [total(row)]
-        ]
+        return [[self._arithmetic.divide(cell, mass) for cell in row] for row in raised for mass in [total(row)]]
 
     def _entry(self, matrix: Value, *indices: Scalar) -> Scalar:
         value = cells(matrix) if len(indices) == 1 else matrix
@@ -293,9 +274,7 @@ class Evaluator:
     def _expectation(self, node: Op, scope: Scope) -> Value:
         self._spend(self.point.outcomes)
         terms = [
-            matrices.product(
-                self.point.weight(outcome), self.value(node.args[0], {**scope, _OUTCOME: outcome})
-            )
+            matrices.product(self.point.weight(outcome), self.value(node.args[0], {**scope, _OUTCOME: outcome}))
             for outcome in range(self.point.outcomes)
         ]
         return reduce(partial(zipped, add), terms)

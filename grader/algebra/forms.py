@@ -34,9 +34,7 @@ def _sum(terms: list[Form]) -> Form:
             assert isinstance(part, tuple)
             counts[_negative(part) if part[0] == "negative" else part] += -1 if part[0] == "negative" else 1
     counts.pop(_ZERO, None)
-    kept = [
-        term if count > 0 else _negative(term) for term, count in counts.items() for _ in range(abs(count))
-    ]
+    kept = [term if count > 0 else _negative(term) for term, count in counts.items() for _ in range(abs(count))]
     return ("add", *_sorted(kept)) if len(kept) > 1 else kept[0] if kept else _ZERO
 
 
@@ -53,9 +51,7 @@ def _product(factors: list[Form], divisors: list[Form]) -> Form:
                 negative, factor = not negative, _negative(factor)
             for part in factor[1:] if factor[0] == "product" else [factor]:
                 assert isinstance(part, tuple)
-                counts[_over(part) if part[0] == "over" else part] += (
-                    -direction if part[0] == "over" else direction
-                )
+                counts[_over(part) if part[0] == "over" else part] += -direction if part[0] == "over" else direction
     if counts[_ZERO] > 0:
         return _ZERO
     counts.pop(_ONE, None)
@@ -77,9 +73,7 @@ class _Former:
                 return _product([("number", value.numerator)], [("number", value.denominator)])
             case Bound(name):
                 return names[name]
-            case Name(symbol) if symbol.body and (
-                self._unfold or symbol.body == Op("identity", (), symbol.shape)
-            ):
+            case Name(symbol) if symbol.body and (self._unfold or symbol.body == Op("identity", (), symbol.shape)):
                 own = {name: part for (name, _), part in zip(symbol.parameters, parts, strict=True)}
                 return self.form(symbol.body, own, level)
             case Name(symbol):

@@ -39,9 +39,7 @@ def up_to_a_factor(key: Key, answer: Node, free_of: Sequence[Symbol]) -> Test:
             cells(found) + cells(trial.value(answer, other)),
             cells(expected) + cells(trial.value(key.node, other)),
         )
-        our, their = next(
-            (pair for pair in zip(ours, theirs, strict=True) if pair[1] != 0), (fmpq(1), fmpq(1))
-        )
+        our, their = next((pair for pair in zip(ours, theirs, strict=True) if pair[1] != 0), (fmpq(1), fmpq(1)))
         return not our * their <= 0 and trial.equal(
             [[cell * their for cell in ours]], [[cell * our for cell in theirs]]
         )
@@ -57,9 +55,7 @@ def is_within(found: Scalar, expected: Scalar, absolute: Fraction, relative: Fra
 
 def within(absolute: Fraction, relative: Fraction) -> Test:
     def test(trial: Trial, point: Point, expected: Value, found: Value) -> bool:
-        return all(
-            is_within(*pair, absolute, relative) for pair in zip(cells(found), cells(expected), strict=True)
-        )
+        return all(is_within(*pair, absolute, relative) for pair in zip(cells(found), cells(expected), strict=True))
 
     return test
 
@@ -82,8 +78,7 @@ def coefficients_within(key: Key, answer: Node, absolute: Fraction) -> Test:
             by_size[read] = ours
         columns = zip(*by_size[read], strict=True)
         linear = [
-            sum(point.cell(cell) * weight for cell, weight in zip(read, column, strict=True))
-            for column in columns
+            sum(point.cell(cell) * weight for cell, weight in zip(read, column, strict=True)) for column in columns
         ]
         return trial.equal([linear], [cells(found)])
 
@@ -118,8 +113,6 @@ def same_growth(key: Key, answer: Node) -> Outcome:
                 except NoValue:
                     ratios.append(arb(0))
             if not (ratios[0] > 0 and abs(ratios[1] / ratios[0] - 1) < fmpq(1, 20)):
-                growing = ", ".join(
-                    symbol.name for symbol, rate in zip(symbols, direction, strict=True) if rate
-                )
+                growing = ", ".join(symbol.name for symbol, rate in zip(symbols, direction, strict=True) if rate)
                 return Counterexample(f"large {growing}" if growing else "fixed sizes")
     return Agreement(len(directions))

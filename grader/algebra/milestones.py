@@ -29,15 +29,10 @@ def _contains_at(line: Node, milestone: Node, point: Point, limits: Limits) -> b
 
     def is_wanted(node: Node, value: Value) -> bool:
         flat = cells(value)
-        if (
-            len(flat) != len(wanted)
-            or type(value) is bool
-            or (needs_derivative and not count_uses(node, "derivative"))
-        ):
+        if len(flat) != len(wanted) or type(value) is bool or (needs_derivative and not count_uses(node, "derivative")):
             return False
         return any(
-            all(BALLS.same(sign * ours, theirs) for ours, theirs in zip(flat, wanted, strict=True))
-            for sign in (1, -1)
+            all(BALLS.same(sign * ours, theirs) for ours, theirs in zip(flat, wanted, strict=True)) for sign in (1, -1)
         )
 
     def watch(node: Node, scope: Scope, value: Value) -> Value:

@@ -14,6 +14,7 @@ from flint import fmpq
 from grader.algebra.arithmetic import Arithmetic, NoValue, Scalar
 from grader.algebra.balls import BALLS, shown
 from grader.algebra.evaluate import Evaluator
+from grader.notation.latex import indexed
 from grader.notation.symbols import Dim, Symbol
 
 Cell = tuple[Any, ...]
@@ -72,9 +73,7 @@ class Point:
         outputs = []
         for row in range(len(values)):
             key = (self.seed, function.name, len(values), row)
-            weights = [
-                fmpq(int(_draws(*key, column)[0] * 38) * 2 - 37, 16) for column in range(len(values) + 2)
-            ]
+            weights = [fmpq(int(_draws(*key, column)[0] * 38) * 2 - 37, 16) for column in range(len(values) + 2)]
             mixed = sum((weight * value for weight, value in zip(weights, values, strict=False)), weights[-1])
             outputs.append(mixed + self.arithmetic.divide(weights[-2], 1 + mixed * mixed))
         return outputs
@@ -98,11 +97,7 @@ class Point:
         if domain.kind == "nonzero" or (domain.kind == "definite" and cell[-1] == cell[-2]):
             return bool(value > 0 or value < 0)
         low, high = self._bounds(cell[0])
-        gaps = [
-            gap
-            for gap in (low is not None and value - low, high is not None and high - value)
-            if gap is not False
-        ]
+        gaps = [gap for gap in (low is not None and value - low, high is not None and high - value) if gap is not False]
         return all(gap > 0 if domain.strict else not gap < 0 for gap in gaps)
 
     def is_admissible(self) -> bool:
@@ -114,14 +109,13 @@ class Point:
     def described(self, cells: Iterable[Cell]) -> str:
         """These cells' values, a vector or a family at a time."""
         grouped: dict[tuple[Symbol, tuple[int, ...]], list[Cell]] = {}
-        for cell in sorted(
-            set(cells), key=lambda cell: (cell[0].domain.kind != "size", cell[0].name, cell[1:])
-        ):
+        for cell in sorted(set(cells), key=lambda cell: (cell[0].domain.kind != "size", cell[0].name, cell[1:])):
             symbol: Symbol = cell[0]
             grouped.setdefault((symbol, cell[1 : 1 + symbol.random + len(symbol.over)]), []).append(cell)
         said = []
         for (symbol, indices), members in list(grouped.items())[:_SHOWN_CELLS]:
-            name = symbol.name.replace("□", "i") + (f"[{', '.join(map(str, indices))}]" if indices else "")
+            name = indexed(symbol, ", ".join(map(str, indices[symbol.random :])))
+            name += f" in outcome {indices[0] + 1}" if symbol.random else ""
             values = ", ".join(shown(self.cell(cell)) for cell in members[:9]) + ", …" * (len(members) > 9)
             name = f"the Cholesky factor of {name}" if symbol.domain.kind == "definite" else name
             said.append(f"{name} = {values}" if symbol.shape == (1, 1) else f"{name} = ({values})")
@@ -138,9 +132,7 @@ class Point:
         if domain.kind == "size":
             # The first points are small, which makes short counterexamples. Sizes differ from each other.
             place = symbol.place + self.seed
-            return fmpq(
-                _SIZES[place % (3 if self.seed < 6 else 5)] if self.seed % 7 != 6 else 2 + int(first * 5)
-            )
+            return fmpq(_SIZES[place % (3 if self.seed < 6 else 5)] if self.seed % 7 != 6 else 2 + int(first * 5))
         if domain.kind in ("labels", "subset") and (planted := self._planted(cell)) is not None:
             return fmpq(planted)
         if (choices := self.choices(cell)) is not None:

@@ -110,9 +110,7 @@ class _GeneralPoint(Point):
         name, (low, high) = f"{symbol.name}{cell[1:]}", self._bounds(symbol)
         if low is None:
             return sympy.Symbol(name, real=True)
-        part = sympy.Symbol(
-            name, **{"positive" if symbol.domain.strict or high is not None else "nonnegative": True}
-        )
+        part = sympy.Symbol(name, **{"positive" if symbol.domain.strict or high is not None else "nonnegative": True})
         return low + (part if high is None else (high - low) * part / (1 + part))
 
 

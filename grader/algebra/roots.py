@@ -15,15 +15,11 @@ Gap = Callable[[Point], Scalar]
 _HALVINGS = 110
 _MOST_ROOTS = 6
 _GRID = [
-    sign * fmpq(1009, 1000) * fmpq(2) ** power
-    for sign in (1, -1)
-    for power in (-30, -12, *range(-6, 9), 12, 20, 40)
+    sign * fmpq(1009, 1000) * fmpq(2) ** power for sign in (1, -1) for power in (-30, -12, *range(-6, 9), 12, 20, 40)
 ]
 
 
-def on_zero(
-    gap: Gap, point: Point, cell: Cell, marks: Sequence[Scalar] = (), *, every: bool
-) -> Iterator[Point]:
+def on_zero(gap: Gap, point: Point, cell: Cell, marks: Sequence[Scalar] = (), *, every: bool) -> Iterator[Point]:
     """Points of the domain that differ from `point` in one cell: with the gap zero, and just to either side.
 
     `marks` are sizes near which to look closely. Unless `every` zero is wanted, one nearby will do.
@@ -33,13 +29,9 @@ def on_zero(
             yield from (point.moved({cell: fmpq(choice)}) for choice in choices if choice != point.cell(cell))
         return
     if cell[0].domain.kind == "size":
-        values = [
-            fmpq(centre(mark).floor() + step) for mark in marks[:8] if 5 < mark < 100 for step in (0, 1)
-        ]
+        values = [fmpq(centre(mark).floor() + step) for mark in marks[:8] if 5 < mark < 100 for step in (0, 1)]
     else:
-        values = [
-            near for root in zeros(gap, point, cell, marks, every=every) for near in _around(root, cell)
-        ]
+        values = [near for root in zeros(gap, point, cell, marks, every=every) for near in _around(root, cell)]
     yield from (moved for value in values if (moved := point.moved({cell: value})).is_admissible())
 
 
@@ -80,9 +72,7 @@ def zeros(gap: Gap, point: Point, cell: Cell, marks: Sequence[Scalar] = (), *, e
                 return []
             if _is_zero(along(root := start - here / slope)):
                 return [root]
-    near = [
-        sign * mark * fmpq(tenths, 1000) for mark in marks[:8] for sign in (1, -1) for tenths in (997, 1003)
-    ]
+    near = [sign * mark * fmpq(tenths, 1000) for mark in marks[:8] for sign in (1, -1) for tenths in (997, 1003)]
     return [root for root in _scanned(along, sorted({*_GRID, *near, start})) if _is_zero(along(root))]
 
 

@@ -59,9 +59,7 @@ def same_solutions(key: Node, answer: Node, limits: Limits, *, partial_domain: b
             except NoValue:
                 continue
             if expected != found:
-                return Counterexample(
-                    point.described(evaluator.read), str(expected).lower(), str(found).lower()
-                )
+                return Counterexample(point.described(evaluator.read), str(expected).lower(), str(found).lower())
             seen.add(expected)
             count += 1
     if True in seen or (count and not any(is_op(part, "=") for part in comparisons(key))):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -77,13 +78,16 @@ class Trial:
         return Evaluator(point, self.limits)
 
     def value(self, node: Node, point: Point, evaluator: Evaluator | None = None) -> Value:
-        if self._steps > _STEPS_A_TERM * self.limits.sum_terms:
-            raise OutOfSteps(
-                f"The answer takes more work than the limit of {self.limits.sum_terms:,} terms admits."
-            )
         evaluator = evaluator or self.evaluator(point)
-        try:
+        with self.charged(evaluator):
             return evaluator.value(node)
+
+    @contextmanager
+    def charged(self, evaluator: Evaluator) -> Iterator[None]:
+        if self._steps > _STEPS_A_TERM * self.limits.sum_terms:
+            raise OutOfSteps(f"The answer takes more work than the limit of {self.limits.sum_terms:,} terms admits.")
+        try:
+            yield
         finally:
             self._steps += evaluator.steps * (1 + ctx.prec // 2000) ** 2
 
@@ -120,23 +124,15 @@ class Trial:
     def _survey(self, node: Node) -> bool:
         """Whether the node is constant. Constants are checked from the inside out, so a tower stops early."""
         is_constant = all([self._survey(child) for child in node.args])  # noqa: C419  No child may be skipped.
-        if (
-            not is_constant
-            or isinstance(node, Name | Bound | Binder)
-            or is_op(node, "identity", "E", "derivative")
-        ):
+        if not is_constant or isinstance(node, Name | Bound | Binder) or is_op(node, "identity", "E", "derivative"):
             return False
         if node.shape != (1, 1) or not isinstance(value := self._constant(node), fmpq | arb):
             return True
         if value > 0 or value < 0:
             size = abs(magnitude(value))
             if size > self.limits.number_digits * math.log2(10) + 2:
-                raise TooLarge(
-                    f"A number in the answer is past the limit of {self.limits.number_digits:,} digits."
-                )
-            self._extra_bits = max(
-                self._extra_bits, size, value.height_bits() if isinstance(value, fmpq) else 0
-            )
+                raise TooLarge(f"A number in the answer is past the limit of {self.limits.number_digits:,} digits.")
+            self._extra_bits = max(self._extra_bits, size, value.height_bits() if isinstance(value, fmpq) else 0)
             if len(self.constants) < 50:
                 self.constants.append(abs(centre(value)))
         return True

@@ -1,5 +1,6 @@
 """What every kind of part provides, and the pieces that several kinds share."""
 
+import inspect
 import runpy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -98,9 +99,7 @@ def constant(node: Node, limits: Limits) -> Value:
 
 
 def as_numbers(node: Node, limits: Limits) -> Numbers:
-    value = mapped(
-        lambda cell: Fraction(int((middle := centre(cell)).p), int(middle.q)), constant(node, limits)
-    )
+    value = mapped(lambda cell: Fraction(int((middle := centre(cell)).p), int(middle.q)), constant(node, limits))
     return [row[0] for row in value] if node.shape[1] == 1 != node.shape[0] else value
 
 
@@ -115,15 +114,15 @@ def key_text(part: Part, secret: Keyed, earlier: Sequence[Numbers | None] = ()) 
         return secret.key
     name = part.id.partition(".")[2].replace("-", "_")
     try:
-        function = (
-            _plugin(part.plugin, part.plugin.stat().st_mtime_ns).get(name) if part.plugin.is_file() else None
-        )
+        function = _plugin(part.plugin, part.plugin.stat().st_mtime_ns).get(name) if part.plugin.is_file() else None
     except (SyntaxError, ImportError) as error:
         raise part.secret.error("key", f"{part.plugin} cannot be run: {error}") from None
     if not callable(function):
-        raise part.secret.error(
-            "key", f"give it here, or compute it by a function `{name}` in {part.plugin.name}"
-        )
+        raise part.secret.error("key", f"give it here, or compute it by a function `{name}` in {part.plugin.name}")
+    try:
+        inspect.signature(function).bind(*earlier)
+    except TypeError:
+        raise part.secret.error("key", f"`{name}` must take one argument for each part that it follows") from None
     key = function(*earlier)
     return None if key is None else _written(key)
 

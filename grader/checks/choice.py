@@ -19,12 +19,11 @@ _NUMBER = r"(?<![\w.^-])(?:10\^\(?-\d\)?|\d+/[1-9]\d*|(?:0,\d+(?!\.)|\d*\.?\d+)(
 _REASON = re.compile(
     r"\b(?:because|since|as|while|whereas|which|where|due|with)\b|因为|由于|—| - |(?<=\S)\s*\((?![a-z]\))"
 )
-_CONCLUSION = re.compile(
-    r"\b(?:so|therefore|hence|thus|answer(?: is)?)\b|所以|因此|答案|=>|⇒|→|\\rightarrow|\\implies"
-)
+_CONCLUSION = re.compile(r"\b(?:so|therefore|hence|thus|answer(?: is)?)\b|所以|因此|答案|=>|⇒|→|\\rightarrow|\\implies")
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])[.!?;](?:\s|$)|\n\s*\n")
 _DENIAL_BEFORE = re.compile(
-    r"(?:\b(?:not|never|no|nor|except|than|instead of|without|unlike|but)|n['’]t|[不没无][\u3400-\u9fff]{0,4}|非|除了?)(?:\s+(?:the|to|on|an?|be|is|for|applied|rotated?))*\W*$"
+    r"(?:\b(?:not|never|no|nor|except|than|instead of|without|unlike|but)|n['’]t|[不没无][\u3400-\u9fff]{0,4}|非|除了?)"
+    r"(?:\s+(?:the|to|on|an?|be|is|for|applied|rotated?))*\W*$"
 )
 _DENIAL_AFTER = re.compile(
     r"^(?:\W*(?:is|are|does|do|stays?|remains?|gets?)\s*(?:not\b|n['’]t|never|un\w+|left|wrong|incorrect)|\s*[则并却]?[不没无])"
@@ -93,7 +92,8 @@ class _Options:
         return rf"(?<![a-z]){body}(?![a-z])" if spelling.isascii() else body
 
     def mentions(self, text: str) -> _Mentions:
-        chosen, denied = set(), set()
+        chosen: set[str] = set()
+        denied: set[str] = set()
         for match in self._names.finditer(text):
             position = (match.lastindex or 1) - 1
             name = (
@@ -107,9 +107,7 @@ class _Options:
                 ) or _DENIAL_AFTER.match(text[match.end() :])
                 (denied if is_denied else chosen).add(name)
         rest = self._names.sub(" ", text)
-        return _Mentions(
-            frozenset(chosen | self._lettered(text, rest, named=bool(chosen))), frozenset(denied), rest
-        )
+        return _Mentions(frozenset(chosen | self._lettered(text, rest, named=bool(chosen))), frozenset(denied), rest)
 
     def _lettered(self, text: str, rest: str, *, named: bool) -> set[str]:
         letters = ascii_lowercase[: len(self.names)]
@@ -140,9 +138,7 @@ class _Options:
                 return frozenset()
             raise Unreadable(f"No option is chosen here. The options are {listed}.")
         first = naming[0]
-        is_contradicted = any(
-            clause.chosen - first.chosen or clause.denied & first.chosen for clause in clauses
-        )
+        is_contradicted = any(clause.chosen - first.chosen or clause.denied & first.chosen for clause in clauses)
         if is_contradicted or (_DOUBT.search(first.rest) and not first.denied):
             raise Unreadable(
                 f"It is not clear which is chosen. Write just the option, or put it in `\\boxed{{…}}`: {listed}."

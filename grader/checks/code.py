@@ -52,9 +52,7 @@ class CodeJudge:
         else:
             kernels = {"yours": findings.timings, **self._reference_timings(program, task, plugin)}
             figure = Figure(f"The roofline of {self.device_name}", roofline_svg(kernels))
-            speed = replace(
-                speed_result(findings, code.speed[self.device], self.device_name), figures=(figure,)
-            )
+            speed = replace(speed_result(findings, code.speed[self.device], self.device_name), figures=(figure,))
         return correct, speed
 
     def validate(self, plugins: Sequence[Path]) -> None:
@@ -66,9 +64,7 @@ class CodeJudge:
         own = {"efficiency": None, "device": self.device_name} if kind == "speed" else {}
         return replace(result, measurements={**own, **result.measurements})
 
-    def _reference_timings(
-        self, program: Program, task: KernelTask, plugin: Path
-    ) -> dict[str, Sequence[Timing]]:
+    def _reference_timings(self, program: Program, task: KernelTask, plugin: Path) -> dict[str, Sequence[Timing]]:
         """For the plot alone: no score depends on them."""
         if plugin not in self._references:
             self._references[plugin] = {}
@@ -122,15 +118,11 @@ def speed_result(findings: Findings, scale: Scale, device: str) -> Result:
     if max(timing.efficiency for timing in timings) > _MOST_BELIEVABLE:
         doubt = "It was measured as faster than the device can be."
     if doubt:
-        return Result(
-            "review", "\n".join([f"{doubt} A person will decide.", *lines]), measurements=measurements
-        )
+        return Result("review", "\n".join([f"{doubt} A person will decide.", *lines]), measurements=measurements)
     share = (reached - scale.floor) / (scale.target - scale.floor)
     if share >= 1:
         return Result("correct", "\n".join(lines), measurements=measurements)
-    return Result(
-        "partial" if share > 0 else "wrong", "\n".join(lines), max(share, 0), measurements=measurements
-    )
+    return Result("partial" if share > 0 else "wrong", "\n".join(lines), max(share, 0), measurements=measurements)
 
 
 def _described(timing: Timing) -> str:

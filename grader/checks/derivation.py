@@ -108,10 +108,7 @@ class _Derivation:
             elif main and is_open and (chain[0].reading is None or _is_repeat(chain[0], main[-1])):
                 main += chain[1:]
             elif (
-                main
-                and is_open
-                and begins is not None
-                and (chain[begins + 1].sign == "=" or len(chain) == begins + 2)
+                main and is_open and begins is not None and (chain[begins + 1].sign == "=" or len(chain) == begins + 2)
             ):
                 main += chain[begins + 1 :]
             else:
@@ -136,9 +133,8 @@ class _Derivation:
 
     def _fault_of_form(self, steps: Sequence[Step], others: Sequence[Sequence[Line]]) -> Result | None:
         lines = [step.node for step in steps]
-        if self.closing:
-            if (steps[-1].sign, form_of(lines.pop())) != (self.closing.sign, form_of(self.closing.node)):
-                return Result("wrong", f"The chain must close with `{self.question.then}`.")
+        if self.closing and (steps[-1].sign, form_of(lines.pop())) != (self.closing.sign, form_of(self.closing.node)):
+            return Result("wrong", f"The chain must close with `{self.question.then}`.")
         if any(step.sign != "=" for step in steps[1 : len(lines)]):
             return Result("wrong", "The lines must be joined by `=`.")
         if fault := self._fault_of_end(lines[-1]):
@@ -157,18 +153,12 @@ class _Derivation:
                 "Reordering and padding are no work.",
             )
         points = [
-            point
-            for start in self.links.points[:6]
-            if (point := self.links.onto(start) if self.links.onto else start)
+            point for start in self.links.points[:6] if (point := self.links.onto(start) if self.links.onto else start)
         ][:2]
         if not any(
-            contains(line, milestone, points, self.table.limits)
-            for line in work
-            for milestone in self.milestones
+            contains(line, milestone, points, self.table.limits) for line in work for milestone in self.milestones
         ):
-            return Result(
-                "review", "Every link holds, but not by one of the usual routes. A person will read it."
-            )
+            return Result("review", "Every link holds, but not by one of the usual routes. A person will read it.")
         return None
 
     def _fault_of_end(self, last: Node) -> str:
@@ -216,8 +206,7 @@ def prepare(part: Part, assignment: Assignment) -> Check:
     def uses(field: str) -> list[Use]:
         names: list[str] = getattr(question, field)
         return [
-            name if name in _OPERATORS else symbols_named([name], part.table, part.question, field)[0]
-            for name in names
+            name if name in _OPERATORS else symbols_named([name], part.table, part.question, field)[0] for name in names
         ]
 
     start = read(question.start, part.question, "start")

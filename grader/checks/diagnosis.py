@@ -26,9 +26,7 @@ def _diagnosis(key: Key, answer: Node) -> str:
     theirs = [cell for value, _ in expected for cell in cells(value)]
     ours = [cell for value in found for cell in cells(value)]
     pairs = list(zip(ours, theirs, strict=True))
-    needed = {
-        cell[0]: None for _, evaluator in expected for cell in evaluator.read if cell[0].domain.kind != "size"
-    }
+    needed = {cell[0]: None for _, evaluator in expected for cell in evaluator.read if cell[0].domain.kind != "size"}
     if all(BALLS.same(*pair) for pair in pairs):
         return "It is right for some values, but not for all."
     if all(BALLS.same(our, -their) for our, their in pairs):

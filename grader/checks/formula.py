@@ -110,9 +110,7 @@ class Formula:
             case Agreement() if self.proofs and is_exact:
                 from grader.algebra.proof import proved  # SymPy takes half a second to import.
 
-                return Result(
-                    "correct", f"Right ({evidence(replace(outcome, proved=proved(self.key.node, answer)))})."
-                )
+                return Result("correct", f"Right ({evidence(replace(outcome, proved=proved(self.key.node, answer)))}).")
             case Agreement():
                 return Result("correct", f"Right ({evidence(outcome)}).")
             case Undecided(reason):
@@ -125,16 +123,12 @@ class Formula:
                 message = f"Not right: each coefficient must be within {float(question.coefficients):g}."
             case Counterexample(where, expected, found):
                 general = (
-                    diagnosis(self.key, answer)
-                    if self.diagnoses and question.up_to in ("nothing", "sign")
-                    else ""
+                    diagnosis(self.key, answer) if self.diagnoses and question.up_to in ("nothing", "sign") else ""
                 )
                 freedom = f", even up to a {question.up_to}" * (question.up_to != "nothing")
-                example = (
-                    f"It fails at {where}, where it gives {found}." if where else f"It comes to {found}."
-                )
+                example = f"It fails at {where}, where it gives {found}." if where else f"It comes to {found}."
                 message = " ".join(filter(None, [f"Not right{freedom}.", general, example]))
-                note += f"\nThere the key gives {expected}."
+                note += f"\nAt {where} it gives {expected}." * bool(where)
         return Result("wrong", message, instructor_note=note)
 
 
@@ -171,27 +165,17 @@ def prepare(part: Part, assignment: Assignment) -> Check:
 
     text = key_text(part, secret, [None] * len(question.follows))
     by_the_key = formula(text, "key") if text is not None else None
-    mistakes = {
-        name: formula(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()
-    }
+    mistakes = {name: formula(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()}
 
     def judge(answer: str, earlier: Sequence[Numbers | None]) -> Result:
         result, node = by_the_key.judge(answer) if by_the_key else (None, None)
-        if (
-            (result is None or result.verdict == "wrong")
-            and earlier
-            and (own := key_text(part, secret, earlier))
-        ):
+        if (result is None or result.verdict == "wrong") and earlier and (own := key_text(part, secret, earlier)):
             followed, node = formula(own, "key").judge(answer)
             result = (
-                following(followed, question.follows)
-                if result is None or followed.verdict == "correct"
-                else result
+                following(followed, question.follows) if result is None or followed.verdict == "correct" else result
             )
         if result is None:
-            return Result(
-                "wrong", f"This part builds on {', '.join(question.follows)}, which has no usable answer."
-            )
+            return Result("wrong", f"This part builds on {', '.join(question.follows)}, which has no usable answer.")
         for name, mistake in mistakes.items():
             fits = result.verdict == "wrong" and node is not None and node.shape == mistake.key.node.shape
             if fits and node is not None and isinstance(mistake.outcome(node), Agreement):

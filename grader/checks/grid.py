@@ -29,38 +29,30 @@ class _Grids:
     def __init__(self, question: Question) -> None:
         self._question = question
         self._all = frozenset(question.actions)
-        self._meanings: dict[str, Cell] = dict.fromkeys(
-            ("*", "∗", r"\ast", r"\star", "all", "any", "任意"), self._all
-        )
+        self._meanings: dict[str, Cell] = dict.fromkeys(("*", "∗", r"\ast", r"\star", "all", "any", "任意"), self._all)
         for action, others in question.actions.items():
             for spelling in (action, *others):
-                self._meanings[spelling.lower()] = self._meanings.get(spelling.lower(), frozenset()) | {
-                    action
-                }
+                self._meanings[spelling.lower()] = self._meanings.get(spelling.lower(), frozenset()) | {action}
         spellings = sorted([*self._meanings, *map(str.lower, question.marked)], key=len, reverse=True)
         self._action = re.compile("|".join(map(re.escape, spellings)))
 
     def read(self, text: str, width: int | None) -> list[list[Cell]]:
         text = _ENVIRONMENT.sub("", text).replace("\\\\", "\n").replace(r"\*", "*")
-        text = re.sub(
-            r"\\?\{([^{}]*,[^{}]*?)\\?\}", lambda match: re.sub(r"[,\s]+", "/", match[1].strip()), text
-        )
+        text = re.sub(r"\\?\{([^{}]*,[^{}]*?)\\?\}", lambda match: re.sub(r"[,\s]+", "/", match[1].strip()), text)
         text = re.sub(r"\*\*(\w[\w /=]*)(?<! )\*\*", r"\1", text)
         lines = re.split(r"\n|;|\]\s*,?\s*\[", plain(text).lower())
         rows: list[list[Cell]] = []
         for line in lines:
             written = self._cells(re.sub(r"""[\[\]'"]""", "", _ROW_LABEL.sub("", line)), width)
             known = [
-                bool(self._action.match(cell)) and not self._action.sub("", cell).strip("/+,()- ")
-                for cell in written
+                bool(self._action.match(cell)) and not self._action.sub("", cell).strip("/+,()- ") for cell in written
             ]
             if known and all(known):
-                rows.append(
-                    [self._cell(cell, len(rows) + 1, column) for column, cell in enumerate(written, 1)]
-                )
+                rows.append([self._cell(cell, len(rows) + 1, column) for column, cell in enumerate(written, 1)])
             elif sum(known) * 2 > len(known) > 2:
                 raise Unreadable(
-                    f"`{written[known.index(False)][:40]}` in row {len(rows) + 1} is not an action. Use {', '.join(self._question.actions)}."
+                    f"`{written[known.index(False)][:40]}` in row {len(rows) + 1} is not an action. "
+                    f"Use {', '.join(self._question.actions)}."
                 )
         if not rows:
             raise Unreadable("No grid was found. Write a line for each row, with spaces between the cells.")
@@ -86,9 +78,7 @@ class _Grids:
     def _cell(self, text: str, row: int, column: int) -> Cell:
         own = [letter.lower() for letter, place in self._question.marked.items() if place == (row, column)]
         found = self._action.findall(text)
-        actions = frozenset().union(
-            *(self._meanings.get(each, {each.upper()}) for each in found if each not in own)
-        )
+        actions = frozenset().union(*(self._meanings.get(each, {each.upper()}) for each in found if each not in own))
         return actions or self._all
 
     def shown(self, grid: Sequence[Sequence[Cell]]) -> str:
@@ -120,8 +110,7 @@ def prepare(part: Part, assignment: Assignment) -> Check:
                 f"The grid has {len(grid)} rows of {len(grid[0])} cells, and {height} of {width} are asked for."
             )
         by_row = [
-            sum(ours == theirs for ours, theirs in zip(*rows, strict=True))
-            for rows in zip(grid, key, strict=True)
+            sum(ours == theirs for ours, theirs in zip(*rows, strict=True)) for rows in zip(grid, key, strict=True)
         ]
         right, total = sum(by_row), height * width
         if right == total:

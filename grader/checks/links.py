@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import pairwise
 
 from grader.algebra.balls import BALLS
 from grader.algebra.equality import Key, are_equal, compare
@@ -36,7 +37,7 @@ class Links:
 
     def first_fault(self, steps: Sequence[Step], *, hide_first: bool) -> Result | None:
         """With `hide_first`, the first line's value is not shown, since it would be a key's."""
-        for position, (before, step) in enumerate(zip(steps, steps[1:], strict=False), 1):
+        for position, (before, step) in enumerate(pairwise(steps), 1):
             link = f"Link {position}, to `{SIGNS[step.sign]} {latex(step.node)}`,"
             is_zero = isinstance(step.node, Number) and step.node.value == 0
             if before.node.shape != step.node.shape and not is_zero:
@@ -47,9 +48,7 @@ class Links:
             match self.outcome(before.node, step):
                 case Undecided(reason):
                     return Result("review", f"{link} could not be decided. {reason}")
-                case Counterexample() if _has_loose_derivative(before.node) or _has_loose_derivative(
-                    step.node
-                ):
+                case Counterexample() if _has_loose_derivative(before.node) or _has_loose_derivative(step.node):
                     return Result(
                         "review",
                         f"{link} could not be confirmed: it differentiates by something other than a symbol.",
@@ -60,9 +59,7 @@ class Links:
                     values = f"the line gives {right}" + f" and the one before {left}" * (
                         position > 1 or not hide_first
                     )
-                    return Result(
-                        "wrong", f"{link} is the first that is broken. At {where or 'any point'}, {values}."
-                    )
+                    return Result("wrong", f"{link} is the first that is broken. At {where or 'any point'}, {values}.")
         return None
 
     def outcome(self, before: Node, step: Step) -> Outcome:

@@ -30,6 +30,7 @@ class Question(Settings):
     unit: str = ""
     """What a bare number is in."""
     dimensions: bool = False
+    threshold: bool = False
     follows: list[str] = Field(default_factory=list)
 
 
@@ -68,9 +69,7 @@ class _Numbers:
     def read(self, text: str, shape: Shape) -> Reading:
         reading = read_numbers(text, self.part.table, replace(self.form, shape=shape))
         values = [each for value in reading.values for each in self._restated(value)]
-        if not all(
-            self._is_rounding(value, values[0]) or self._is_rounding(values[0], value) for value in values[1:]
-        ):
+        if not all(self._is_rounding(value, values[0]) or self._is_rounding(values[0], value) for value in values[1:]):
             raise several_values(reading)
         return replace(reading, values=values)
 
@@ -98,15 +97,13 @@ class _Numbers:
     def _restated(self, value: Value) -> list[Value]:
         """`0.875 (7/8)` says one thing twice, and is no product."""
         node = value.node
-        if is_op(node, "product", "quotient") and any(
-            atom.text == "(" and atom.spaced for atom in value.atoms[1:4]
-        ):
-            halves = [replace(value, node=half) for half in node.args]
-            if is_op(node, "product") and len(halves) == 2 and value.atoms[-1].text == ")":
-                is_joined = any(atom.text in "*·×" for atom in value.atoms[:2])
-                if not is_joined and (self._is_rounding(*halves) or self._is_rounding(*halves[::-1])):
-                    return halves
-        return [value]
+        has_aside = value.atoms[-1].text == ")" and any(a.text == "(" and a.spaced for a in value.atoms[1:4])
+        is_joined = any(atom.text in "*·×" for atom in value.atoms[:4])
+        if is_joined or not (has_aside and is_op(node, "product") and len(node.args) == 2):
+            return [value]
+        halves = [replace(value, node=half) for half in node.args]
+        is_twice = node.shape == SCALAR and (self._is_rounding(*halves) or self._is_rounding(*halves[::-1]))
+        return halves if is_twice else [value]
 
     def _is_rounding(self, short: Value, exact: Value) -> bool:
         slack = _last_digit(short.node) / 2
@@ -120,9 +117,7 @@ def _last_digit(node: Node) -> Fraction:
         return _last_digit(node.args[0]) / 100
     is_decimal = isinstance(node, Number) and "." in node.text and "e" not in node.text.lower()
     return (
-        Fraction(1, 10 ** len(node.text.partition(".")[2]))
-        if isinstance(node, Number) and is_decimal
-        else Fraction(0)
+        Fraction(1, 10 ** len(node.text.partition(".")[2])) if isinstance(node, Number) and is_decimal else Fraction(0)
     )
 
 
@@ -137,15 +132,17 @@ def prepare(part: Part, assignment: Assignment) -> Check:
         ),
     )
     form = Form(
-        names=part.names, numeric=True, has_unit=bool(question.unit), is_dimensions=question.dimensions
+        names=part.names,
+        numeric=True,
+        has_unit=bool(question.unit),
+        is_dimensions=question.dimensions,
+        is_threshold=question.threshold,
     )
     if question.dimensions:
         form = replace(form, labels=[["rows", "row", "行"], ["columns", "column", "cols", "列"]])
     numbers = _Numbers(part, question, form)
     key = numbers.key(key_text(part, secret, [None] * len(question.follows)) or "", "key")
-    mistakes = {
-        name: numbers.key(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()
-    }
+    mistakes = {name: numbers.key(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()}
 
     def judge(answer: str, earlier: Sequence[Numbers | None]) -> Result:
         reading = numbers.read(answer, key.shape)
@@ -161,9 +158,7 @@ def prepare(part: Part, assignment: Assignment) -> Check:
         if own and not numbers.wrong_cells(reading, numbers.key(own, "key")):
             return following(right, question.follows)
         note = f"Key: {', '.join(map(shown, key.cells))} {key.unit}".strip()
-        wrong = replace(
-            right, verdict="wrong", message=_message(question, key.shape, off), instructor_note=note
-        )
+        wrong = replace(right, verdict="wrong", message=_message(question, key.shape, off), instructor_note=note)
         for name, mistake in mistakes.items():
             if mistake.shape == key.shape and not numbers.wrong_cells(reading, mistake):
                 return with_mistake(wrong, name, secret.mistakes[name])

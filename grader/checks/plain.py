@@ -6,7 +6,8 @@ import unicodedata
 from grader.notation.errors import Unreadable
 
 _WRAPPER = re.compile(
-    r"\\(?:text\w*|math\w+|operatorname|boxed|left|right(?!arrow)|displaystyle|q?quad)(?![a-z])|\\[,;:! ()\[\]]|```\w*|[$`{}]"
+    r"\\(?:text\w*|math\w+|operatorname|boxed|left|right(?!arrow)|displaystyle|q?quad)(?![a-z])"
+    r"|\\[,;:! ()\[\]]|```\w*|[$`{}]"
 )
 
 

@@ -33,9 +33,7 @@ def judge_relation(key: Node, text: str, table: Table, subject: Node | None = No
         case Counterexample(where, undefined=undefined) if undefined:
             result = Result("wrong", f"Not right: {undefined} at {where}.", instructor_note=note)
         case Counterexample(where, _, "true"):
-            result = Result(
-                "wrong", f"Not right: it holds at {where}, and it should not.", instructor_note=note
-            )
+            result = Result("wrong", f"Not right: it holds at {where}, and it should not.", instructor_note=note)
         case Counterexample(where):
             # A point at which the key holds would tell something of the key.
             message = "Not right: it rules out values that it should admit."
@@ -58,9 +56,7 @@ def prepare(part: Part, assignment: Assignment) -> Check:
     def judge(text: str, earlier: Sequence[Numbers | None]) -> Result:
         result, answer = judge_relation(key, text, part.table, subject)
         for name, mistake in mistakes.items():
-            if result.verdict == "wrong" and isinstance(
-                same_solutions(mistake, answer, assignment.limits), Agreement
-            ):
+            if result.verdict == "wrong" and isinstance(same_solutions(mistake, answer, assignment.limits), Agreement):
                 return with_mistake(result, name, secret.mistakes[name])
         return result
 

@@ -26,9 +26,7 @@ class Secret(Settings):
 
 def _meets(sentence: str, cues: Sequence[str]) -> bool:
     def has(cue: str) -> bool:
-        return bool(
-            re.search("(?<![a-z])" * cue.isascii() + re.escape(cue.strip().lower()), sentence.lower())
-        )
+        return bool(re.search("(?<![a-z])" * cue.isascii() + re.escape(cue.strip().lower()), sentence.lower()))
 
     return bool(cues) and all(any(map(has, group.split("|"))) for group in cues)
 
@@ -42,15 +40,11 @@ def prepare(part: Part, assignment: Assignment) -> Check:
     def judge(text: str, earlier: Sequence[Numbers | None]) -> Result:
         sentences = [" ".join(sentence.split()) for sentence in _SENTENCE_END.split(text)]
         items = tuple(
-            RubricItem(
-                item.criterion, item.points, tuple(each for each in sentences if _meets(each, item.cues))
-            )
+            RubricItem(item.criterion, item.points, tuple(each for each in sentences if _meets(each, item.cues)))
             for item in rubric
         )
         suggested = sum(item.points for item in items if item.sentences)
-        note = (
-            f"Suggested: {suggested:g} of {part.points:g}. It rests on key words alone, and does not count."
-        )
+        note = f"Suggested: {suggested:g} of {part.points:g}. It rests on key words alone, and does not count."
         return Result("review", "A person will mark this answer.", instructor_note=note, rubric=items)
 
     return Check(judge)

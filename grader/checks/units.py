@@ -18,7 +18,7 @@ _PREFIXES = {"兆": "m", "千": "k"}
 def _registry() -> Any:
     import pint
 
-    registry = pint.UnitRegistry(non_int_type=Fraction)
+    registry: Any = pint.UnitRegistry(non_int_type=Fraction)
     registry.define("flop = [operation]")
     return registry
 

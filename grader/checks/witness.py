@@ -61,8 +61,7 @@ def prepare(part: Part, assignment: Assignment) -> Check:
         reading = read_numbers(text, own, form)
         first, *others = (value.node for value in reading.values)
         if any(
-            other.shape != first.shape or isinstance(compare(Key(first), other), Counterexample)
-            for other in others
+            other.shape != first.shape or isinstance(compare(Key(first), other), Counterexample) for other in others
         ):
             raise several_values(reading)
         if not (is_vector(first) or question.length):
@@ -74,18 +73,14 @@ def prepare(part: Part, assignment: Assignment) -> Check:
         body = substituted(
             answer, {Name(each, (), each.shape): Bound(f"{each.name}#", each.shape) for each in variables}
         )
-        witness = Symbol(
-            question.witness, (head.spelling,), "defined", answer.shape, parameters=parameters, body=body
-        )
+        witness = Symbol(question.witness, (head.spelling,), "defined", answer.shape, parameters=parameters, body=body)
         table = wider.with_symbols([witness])
         return Op("indicator", (Resolver(table).condition(parse(lex(atomise(text), table))[0]),))
 
     def judge(text: str, earlier: Sequence[Numbers | None]) -> Result:
         reading = read(text)
         answer = reading.values[0].node
-        right = Result(
-            "correct", "Right: it meets every condition.", read_as=latex(answer), ignored=reading.ignored
-        )
+        right = Result("correct", "Right: it meets every condition.", read_as=latex(answer), ignored=reading.ignored)
         for each in secret.conditions:
             test = condition(each.holds, answer)
             # An identity is compared side by side, which finds far smaller differences than a comparison does.
@@ -94,9 +89,7 @@ def prepare(part: Part, assignment: Assignment) -> Check:
             match compare(Key(key, assignment.limits), other):
                 case Counterexample(where, undefined=undefined):
                     reason = f"Not right: {undefined}." if undefined else each.otherwise
-                    return replace(
-                        right, verdict="wrong", message=reason + f" It fails at {where}." * bool(where)
-                    )
+                    return replace(right, verdict="wrong", message=reason + f" It fails at {where}." * bool(where))
                 case Undecided(reason):
                     return replace(right, verdict="review", message=f"{reason} A person will decide.")
         return right

@@ -41,9 +41,7 @@ class WrittenChecks:
                 raise part.secret.error("key", f"it has no value: {error}") from None
             for earlier in check.follows:
                 if earlier not in self._checks or self._checks[earlier].numbers is None:
-                    raise part.question.error(
-                        "follows", f"`{earlier}` is not an earlier part whose answer is numbers"
-                    )
+                    raise part.question.error("follows", f"`{earlier}` is not an earlier part whose answer is numbers")
             self._checks[part.id] = check
 
     def result(self, part: str, answers: Mapping[str, str]) -> Result:
@@ -55,9 +53,7 @@ class WrittenChecks:
                 "unreadable",
                 f"The answer is past the limit of {self._limits.answer_characters:,} characters.",
             )
-        return self._judged(
-            part, answer, *(answers.get(earlier, "") for earlier in self._checks[part].follows)
-        )
+        return self._judged(part, answer, *(answers.get(earlier, "") for earlier in self._checks[part].follows))
 
     def _judge(self, part: str, answer: str, *earlier: str) -> Result:
         check = self._checks[part]

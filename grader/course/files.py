@@ -19,9 +19,7 @@ class _TextLoader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignor
         names = [name.value for name, _ in node.value]
         for index, (name, _) in enumerate(node.value):
             if name.value in names[:index]:
-                raise yaml.MarkedYAMLError(
-                    problem=f"`{name.value}` is given twice", problem_mark=name.start_mark
-                )
+                raise yaml.MarkedYAMLError(problem=f"`{name.value}` is given twice", problem_mark=name.start_mark)
         return super().construct_mapping(node, deep)
 
     def construct_scalar(self, node: yaml.ScalarNode) -> Any:
@@ -46,9 +44,7 @@ def fields_of(file: Path, text: str) -> Fields:
         values = yaml.load(text, _TextLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise AssignmentError(
-            f"{file}, line {line}: {error.problem}. LaTeX is safest in 'single quotes'."
-        ) from None
+        raise AssignmentError(f"{file}, line {line}: {error.problem}. LaTeX is safest in 'single quotes'.") from None
     except yaml.YAMLError as error:
         raise AssignmentError(f"{file}: {error}") from None
     if values is None:

@@ -21,9 +21,7 @@ _FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n.*?\n)---[ \t]*(?:\n|\Z)(.*)", re.DO
 
 Symbols = dict[
     str,
-    Annotated[
-        Declaration, BeforeValidator(lambda value: {"type": value} if isinstance(value, str) else value)
-    ],
+    Annotated[Declaration, BeforeValidator(lambda value: {"type": value} if isinstance(value, str) else value)],
 ]
 
 
@@ -96,9 +94,7 @@ def _folder(name: str | Path) -> Path:
         if (folder / "assignment.yaml").is_file():
             return folder.resolve()
     names = ", ".join(sorted(file.parent.name for file in builtin.glob("*/assignment.yaml")))
-    raise AssignmentError(
-        f"{name} is neither a folder with an assignment.yaml nor a built-in assignment ({names})"
-    )
+    raise AssignmentError(f"{name} is neither a folder with an assignment.yaml nor a built-in assignment ({names})")
 
 
 def _problem(name: str, folder: Path, reference: Path, limits: Limits) -> Problem:
@@ -109,9 +105,7 @@ def _problem(name: str, folder: Path, reference: Path, limits: Limits) -> Proble
     settings = fields.validated(_ProblemFile)
     if len({part.casefold() for part in settings.parts}) < len(settings.parts):
         raise fields.error("parts", "two ids differ only in case, which students' headings ignore")
-    secrets = (
-        fields_of(secret_file, text_of(secret_file)) if secret_file.exists() else Fields(secret_file, (), {})
-    )
+    secrets = fields_of(secret_file, text_of(secret_file)) if secret_file.exists() else Fields(secret_file, (), {})
     for part, secret in secrets.values.items():
         if part not in settings.parts or not isinstance(secret, Mapping):
             raise secrets.error(part, f"expected the fields of one of the parts {', '.join(settings.parts)}")
@@ -145,10 +139,6 @@ def _part(name: str, public: Fields, private: Fields, table: Table, plugin: Path
     with private.reading("symbols"):
         table = declare(table, secret.symbols)
     with public.reading("barred"):
-        table = replace(
-            bar(table, [*question.name, *question.barred]), calculus=question.kind == "derivation"
-        )
-    names = tuple(
-        spelling for each in question.name if (symbol := find(table, each)) for spelling in symbol.spellings
-    )
+        table = replace(bar(table, [*question.name, *question.barred]), calculus=question.kind == "derivation")
+    names = tuple(spelling for each in question.name if (symbol := find(table, each)) for spelling in symbol.spellings)
     return Part(name, question.kind, question.points, question.bonus, table, names, public, private, plugin)

@@ -26,9 +26,7 @@ def running_plugins(plugins: Collection[Path]) -> Iterator[None]:
     except AssignmentError:
         raise
     except (Exception, SystemExit) as error:
-        frames = [
-            each for each in traceback.extract_tb(error.__traceback__) if Path(each.filename) in plugins
-        ]
+        frames = [each for each in traceback.extract_tb(error.__traceback__) if Path(each.filename) in plugins]
         if not frames:
             raise
         place = f"{frames[-1].filename}, line {frames[-1].lineno}"

@@ -106,21 +106,15 @@ def _examined(runner: Runner, task: KernelTask, calls: correctness.Calls, seed: 
     return Findings(faults, timings=timings, doubt=doubt)
 
 
-def _compiled_for_a_gpu(
-    runner: Runner, calls: correctness.Calls, faults: Mapping[str, str | None]
-) -> Findings:
+def _compiled_for_a_gpu(runner: Runner, calls: correctness.Calls, faults: Mapping[str, str | None]) -> Findings:
     by_dtype = {arguments[0].dtype: arguments for case in calls.values() for arguments in case}
     try:
         runner.start(triton="compile")
         for arguments in by_dtype.values():
             correctness.call(runner, arguments)
     except (Raised, Stopped) as error:
-        return Findings(
-            undecided=f"It is right in Triton's interpreter, but did not compile for sm_90. {error}"
-        )
-    return Findings(
-        faults, doubt="It ran in Triton's interpreter and compiles for sm_90; timing it takes a GPU."
-    )
+        return Findings(undecided=f"It is right in Triton's interpreter, but did not compile for sm_90. {error}")
+    return Findings(faults, doubt="It ran in Triton's interpreter and compiles for sm_90; timing it takes a GPU.")
 
 
 def _timed(runner: Runner, task: KernelTask, seed: int, rounds: int) -> tuple[list[Timing], str]:

@@ -73,9 +73,7 @@ class Runner:
         )
         mode = triton if self.device == "cpu" else "launch"
         try:
-            self.ask(
-                "start", memory=program.memory_bytes, region=self._shared, device=self.device, triton=mode
-            )
+            self.ask("start", memory=program.memory_bytes, region=self._shared, device=self.device, triton=mode)
         except (Raised, Stopped) as error:
             # None of the student's code has run yet.
             raise RuntimeError(f"The worker did not start: {error}\n{self.child.output}") from error

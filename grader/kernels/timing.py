@@ -73,9 +73,7 @@ class Bench:
         kernel: list[float] = []
         per_flop: list[float] = []
         per_byte: list[float] = []
-        timing = Timing(
-            self._workload.name, self._workload.flops, self._workload.bytes, kernel, per_flop, per_byte
-        )
+        timing = Timing(self._workload.name, self._workload.flops, self._workload.bytes, kernel, per_flop, per_byte)
         self._refill()
         arena = len(self._calls) * self._like.nbytes + _ARENA_SLACK
         reply = self._runner.ask("prepare", calls=self._layouts, arena=arena)
@@ -172,9 +170,7 @@ class Bench:
                 def read(call: int, place: int | None, entries: torch.Tensor) -> torch.Tensor:
                     if place is None:
                         raise TypeError
-                    output = torch.full(
-                        (len(entries), *self._like.shape[1:]), torch.nan, dtype=self._like.dtype
-                    )
+                    output = torch.full((len(entries), *self._like.shape[1:]), torch.nan, dtype=self._like.dtype)
                     for row, entry in zip(output, entries.tolist(), strict=True):
                         memory.seek(place + entry * row.nbytes)
                         memory.readinto(row.view(torch.uint8).numpy().data)

@@ -9,9 +9,7 @@ from typing import Literal
 from grader.notation.errors import Unreadable
 from grader.notation.vocabulary import ACCENT_COMMANDS, CLOSERS, FUNCTIONS, LETTERS, MARKS
 
-Kind = Literal[
-    "word", "letter", "number", "mark", "command", "prose", "remark", "break", "span", "begin", "end"
-]
+Kind = Literal["word", "letter", "number", "mark", "command", "prose", "remark", "break", "span", "begin", "end"]
 
 
 @dataclass(slots=True)
@@ -45,9 +43,7 @@ _SPACES = _names(", ; : ! > thinspace enspace space medspace thickspace hfill") 
 _WITH_SILENT_ARGUMENT = _names("color textcolor hspace vspace label phantom vphantom")
 _REMARKS = _names("tag overset stackrel")
 _QED = _names(r"∎ □ ■ ✓ ✔ ✅ \square \blacksquare \Box \qed \checkmark")
-_LAYOUTS = _names(
-    "aligned align alignat alignedat equation gather gathered split eqnarray multline displaymath math"
-)
+_LAYOUTS = _names("aligned align alignat alignedat equation gather gathered split eqnarray multline displaymath math")
 _ARRAYS = _names("matrix pmatrix bmatrix Bmatrix smallmatrix array")
 _CHINESE = "\u3400-\u9fff"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿᵀᵗᵏʲᵐˡᵈˣʸᶻᵃᵇᵉᵒᶿᐟ"
@@ -61,7 +57,8 @@ _LOOSE_EMPHASIS = re.compile(r"(?<= )\*\*(?=\S)([^\n*]{1,2000})(?<=[^\s*])\*\*(?
 _ITALIC_WORDS = re.compile(r"(?<= )\*(?=\(?[A-Za-z]{3})([^\n*$]{1,200})(?<=[A-Za-z)])\*(?=[\s.,;:]|$)")
 _ITALICS = re.compile(r"\A\s*([*_])(?=\S)([^*\n]+)(?<=\S)\1\.?\s*\Z")
 _LINE_MARK = re.compile(
-    r"^[ \t]*(?:[-*+•] +(?=[$`*]|\\[(\[]|[A-Z][a-z]+ [a-z$]|[\u3400-\u9fff])|[•*] +(?=[A-Za-z\\])|> +(?=\D))", re.M
+    r"^[ \t]*(?:[-*+•] +(?=[$`*]|\\[(\[]|[A-Z][a-z]+ [a-z$]|[\u3400-\u9fff])|[•*] +(?=[A-Za-z\\])|> +(?=\D))",
+    re.M,
 )
 _LIST_MARK = re.compile(r"^[ \t]*(?:-|\d{1,2}[.)]|\(\d{1,2}\)) +(?=\S)", re.M)
 _SPELLINGS = "|".join(
@@ -119,12 +116,8 @@ def top_level(atoms: Sequence[Atom]) -> Iterator[tuple[int, Atom]]:
 
 def split(atoms: Sequence[Atom], marks: str | frozenset[str]) -> tuple[list[list[Atom]], list[Atom]]:
     """What lies between the top-level atoms that are one of `marks`, and those atoms."""
-    cuts = [
-        index for index, atom in top_level(atoms) if atom.kind in ("mark", "break") and atom.text in marks
-    ]
-    pieces = [
-        list(atoms[start + 1 : stop]) for start, stop in zip([-1, *cuts], [*cuts, len(atoms)], strict=True)
-    ]
+    cuts = [index for index, atom in top_level(atoms) if atom.kind in ("mark", "break") and atom.text in marks]
+    pieces = [list(atoms[start + 1 : stop]) for start, stop in zip([-1, *cuts], [*cuts, len(atoms)], strict=True)]
     return pieces, [atoms[index] for index in cuts]
 
 
@@ -157,11 +150,7 @@ def _scan(text: str) -> Iterator[Atom]:
         match match.lastgroup:
             case "space":
                 spaced = True
-                if (
-                    match[0] == "~"
-                    and text[match.end() : match.end() + 1].isdigit()
-                    and not text[: match.start()]
-                ):
+                if match[0] == "~" and text[match.end() : match.end() + 1].isdigit() and not text[: match.start()]:
                     found = [("mark", "=")]
             case "break":
                 found = [("break", "\n" if match[0] == "\n" else "\\\\")]
@@ -173,8 +162,8 @@ def _scan(text: str) -> Iterator[Atom]:
                 found = [("word", "const")]
             case "abbreviation":
                 found = [("prose", match[0])]
-            case "span" | "word" | "remark" as kind:
-                found = [(kind, match[0])]
+            case "span" | "word" | "remark" as verbatim:
+                found = [(verbatim, match[0])]
             case "raised" | "lowered" as level:
                 plain = unicodedata.normalize("NFKC", match[0].replace("ᐟ", "/").replace("ᵧ", "y"))
                 inner = [(atom.kind, atom.text) for atom in _scan(plain)]
@@ -269,9 +258,7 @@ class _Tidier:
         """The last atom of the argument that starts at `index`."""
         end = group_end(self._raw, index) if self._text(index) == "{" else index
         if end >= len(self._raw):
-            raise Unreadable(
-                "This command's argument is missing or never closed.", self._raw[index - 1].start
-            )
+            raise Unreadable("This command's argument is missing or never closed.", self._raw[index - 1].start)
         return end
 
     def _text(self, index: int) -> str:
@@ -353,9 +340,7 @@ class _Tidier:
 
     def _accent(self, index: int) -> int:
         atom, end = self._raw[index], self._argument_end(index + 1)
-        first = next(
-            (inner for inner in self._raw[index + 1 : end + 1] if inner.kind in ("word", "letter")), None
-        )
+        first = next((inner for inner in self._raw[index + 1 : end + 1] if inner.kind in ("word", "letter")), None)
         if first is None:
             raise Unreadable(f"`\\{atom.text}` needs a letter after it.", atom.start)
         first.kind, first.text = "letter", LETTERS.get(first.text, first.text) + ACCENT_COMMANDS[atom.text]

@@ -63,7 +63,7 @@ def bound(
             return body()
         index = remaining[0]
         first, last = (
-            end and ops.scalar(resolver.value(end), "A bound") for end in (index.first, index.last or above)
+            ops.scalar(resolver.value(end), "A bound") if end else None for end in (index.first, index.last or above)
         )
         with resolver.binding(index.letter) as variable:
             conditions = [resolver.condition(condition) for condition in index.conditions]
@@ -92,6 +92,26 @@ def members(resolver: Resolver, group: Syntax) -> Node:
     if not isinstance(count, Binder) or first != number(1) or not isinstance(last, Name):
         raise Unreadable("It is not clear what the members of this set are.")
     return replace(count, name="stack", shape=(last.symbol, 1))
+
+
+def escaped_index(earlier: Sequence[Node], term: Node) -> str | None:
+    """An index of a sum that ends one of the `earlier` terms, if `term` uses it with no sum of its own."""
+    letters = set()
+    for node in earlier[-4:]:
+        while is_op(node, "negative", "product", "sum"):
+            letters |= {node.variable.partition("#")[0]} if isinstance(node, Binder) else set()
+            node = node.args[2 if isinstance(node, Binder) else -1]
+    names = (inner.symbol for inner in walk(term) if isinstance(inner, Name)) if letters else ()
+    return next((symbol.name for symbol in names if symbol.dummy and symbol.name in letters), None)
+
+
+def has_loose_index(resolver: Resolver, written: Sequence[Syntax]) -> bool:
+    """Whether these factors use an index that only a sum before them can bind."""
+    inner = [each for syntax in written for each in syntax.walk()]
+    if any(each.rule == "function" and each.text in "∑∏" for each in inner):
+        return False
+    names = (each.token.symbol for each in inner if each.rule == "name" and each.text not in resolver.scope)
+    return any(symbol and symbol.dummy for symbol in names)
 
 
 def is_set_builder(group: Syntax) -> bool:
@@ -129,9 +149,7 @@ def _range(resolver: Resolver, letter: str, variable: str, *, needed: bool) -> R
         return symbol.domain.range
     if not needed:
         return Range(1, 1)
-    raise Unreadable(
-        f"It is not clear what `{letter}` runs over. Give its bounds, as in `_{{{letter}=1}}^n`."
-    )
+    raise Unreadable(f"It is not clear what `{letter}` runs over. Give its bounds, as in `_{{{letter}=1}}^n`.")
 
 
 def _is_new(resolver: Resolver, syntax: Syntax) -> bool:
@@ -147,9 +165,7 @@ def _index_letters(resolver: Resolver, written: Sequence[Syntax]) -> list[str]:
         part for syntax in written for inner in syntax.walk() if inner.rule == "index" for part in inner.parts
     ]
     free = [part for part in subscripts if bare_name(part) not in (None, *resolver.scope)]
-    return list(
-        dict.fromkeys(part.text for part in [part for part in free if _is_new(resolver, part)] or free)
-    )
+    return list(dict.fromkeys(part.text for part in [part for part in free if _is_new(resolver, part)] or free))
 
 
 def _only_index(resolver: Resolver, written: Sequence[Syntax]) -> str:

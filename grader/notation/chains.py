@@ -45,18 +45,14 @@ def read_working(text: str, table: Table) -> Working:
 def _is_condition(statement: Statement) -> bool:
     """As in "Case 1: $i = y$" and "if $y = 0$"."""
     is_short = len(statement.atoms) == 3 and statement.atoms[0].kind in ("word", "letter")
-    return is_short and bool(
-        (words.CONDITIONS | {"for", "case", ":", "suppose"}).intersection(statement.before[-3:])
-    )
+    return is_short and bool((words.CONDITIONS | {"for", "case", ":", "suppose"}).intersection(statement.before[-3:]))
 
 
 def _lines(page: Page, statement: Statement) -> list[Line]:
     members, signs = split(statement.atoms, RELATIONS)
     # A line may end with the sign that the next one starts with.
     pairs = [("", members[0])] + [
-        (sign.text, member)
-        for sign, member in zip(signs, members[1:], strict=True)
-        if member or sign is signs[-1]
+        (sign.text, member) for sign, member in zip(signs, members[1:], strict=True) if member or sign is signs[-1]
     ]
     return [Line(sign, _reading(page, member) if member or sign else None, member) for sign, member in pairs]
 

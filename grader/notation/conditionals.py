@@ -19,9 +19,7 @@ def with_plain_cases(atoms: Sequence[Atom]) -> list[Atom]:
     cues = _cues(atoms)
     if len(cues) < 2 or any(atoms[index].text == "else" and index != len(atoms) - 1 for index in cues[-1:]):
         return list(atoms)
-    start = max(
-        (index + 1 for index, atom in top_level(atoms[: cues[0]]) if atom.text in ("=", ":", "is")), default=0
-    )
+    start = max((index + 1 for index, atom in top_level(atoms[: cues[0]]) if atom.text in ("=", ":", "is")), default=0)
     body = [atom for atom in atoms[start:] if atom.kind != "span"]
     if not body or body[0] is atoms[cues[0]]:
         return list(atoms)

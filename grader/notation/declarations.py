@@ -58,9 +58,7 @@ def bar(table: Table, names: Sequence[str]) -> Table:
     barred = []
     for name in names:
         known = find(table, name)
-        barred.append(
-            replace(known, role="barred") if known else Symbol(name, (_spelling(atomise(name)),), "barred")
-        )
+        barred.append(replace(known, role="barred") if known else Symbol(name, (_spelling(atomise(name)),), "barred"))
     return table.with_symbols(barred)
 
 
@@ -69,10 +67,7 @@ def find(table: Table, name: str) -> Symbol | None:
 
 
 def _spelling(atoms: Sequence[Atom]) -> Spelling:
-    named = [
-        replace(atom, kind="letter", text=LETTERS[atom.text]) if atom.text in LETTERS else atom
-        for atom in atoms
-    ]
+    named = [replace(atom, kind="letter", text=LETTERS[atom.text]) if atom.text in LETTERS else atom for atom in atoms]
     return spelling_of(paired(named, Limits()))
 
 
@@ -82,11 +77,7 @@ def head_of(atoms: Sequence[Atom], index_letters: str | frozenset[str], *, call:
     spelling = _spelling(atoms)
     parameters: tuple[str, ...] = ()
     opening = next(
-        (
-            at
-            for at, atom in enumerate(atoms)
-            if at and atom.text == "(" and group_end(atoms, at) == len(atoms) - 1
-        ),
+        (at for at, atom in enumerate(atoms) if at and atom.text == "(" and group_end(atoms, at) == len(atoms) - 1),
         0,
     )
     if call and opening and atoms[opening - 1].text != "^":
@@ -100,32 +91,23 @@ def head_of(atoms: Sequence[Atom], index_letters: str | frozenset[str], *, call:
         return Head(spelling[: script.start()], indices, script[0][0], parameters)
     holes = {text[at] for at in range(1, len(text)) if text[at - 1] == "_" and text[at] in index_letters}
     if len(holes) == 1 and "(" in text:
-        return Head(
-            tuple(HOLE if part in holes else part for part in spelling), tuple(holes), "_", parameters
-        )
+        return Head(tuple(HOLE if part in holes else part for part in spelling), tuple(holes), "_", parameters)
     return Head(spelling, (), "_", parameters)
 
 
 def _symbol(written: str, declaration: Declaration, table: Table) -> Symbol:
     defined = declaration.type.startswith("=")
-    declared = frozenset(
-        spelling[0] for spelling, symbol in table.by_spelling.items() if symbol.domain.kind == "index"
-    )
+    declared = frozenset(spelling[0] for spelling, symbol in table.by_spelling.items() if symbol.domain.kind == "index")
     index_letters = "abcdefghijklmnopqrstuvwxyz" if declaration.over else declared
     head = head_of(atomise(written), index_letters, call=defined)
     if not head.spelling or not head.spelling[0][0].isalpha():
         raise Unreadable("a name starts with a letter")
     ranges = [_range(text, table) for text in declaration.over] or [
-        index.domain.range
-        for letter in head.indices
-        if (index := table.letter(letter)) and index.domain.range
+        index.domain.range for letter in head.indices if (index := table.letter(letter)) and index.domain.range
     ]
     if len(ranges) != len(head.indices):
         raise Unreadable("`over` needs one range for each index")
-    others = [
-        head_of(atomise(text), index_letters if ranges else "", call=False).spelling
-        for text in declaration.also
-    ]
+    others = [head_of(atomise(text), index_letters if ranges else "", call=False).spelling for text in declaration.also]
     symbol = Symbol(
         _name(written, head),
         (head.spelling, *others),
@@ -135,9 +117,7 @@ def _symbol(written: str, declaration: Declaration, table: Table) -> Symbol:
     )
     if not defined:
         return _typed(symbol, declaration.type, table)
-    takes = [_typed(symbol, text, table).shape for text in declaration.takes] or [SCALAR] * len(
-        head.parameters
-    )
+    takes = [_typed(symbol, text, table).shape for text in declaration.takes] or [SCALAR] * len(head.parameters)
     if len(takes) != len(head.parameters):
         raise Unreadable("`takes` needs one type for each parameter")
     bound = dict(zip((*head.indices, *head.parameters), [SCALAR] * len(ranges) + takes, strict=True))
@@ -216,9 +196,7 @@ def _domain(kind: str, details: Sequence[str], table: Table) -> Domain:
             return Domain("integer", low=number(int(kind == "natural")))
         case "index" | "dummy", [whole]:
             return Domain("index", range=_range(whole, table))
-        case "one of" | "labels", [_, _, *_] if all(
-            re.fullmatch(r"\s*-?\d+\s*", detail) for detail in details
-        ):
+        case "one of" | "labels", [_, _, *_] if all(re.fullmatch(r"\s*-?\d+\s*", detail) for detail in details):
             return Domain("choice" if kind == "one of" else "labels", choices=tuple(map(int, details)))
         case ("between" | "strictly between", [_, _]) | ("at least", [_]):
             low, *high = (Resolver(table).read(atomise(detail)) for detail in details)

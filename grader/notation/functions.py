@@ -37,9 +37,7 @@ def applied(name: str, arguments: Sequence[Node]) -> Node:
             return applied("E", [ops.multiply(_centred(left), ops.transposed(_centred(right)))])
         case _, [value] if name not in (*_TAKES_TWO, "clip"):
             return _of_one(name, value)
-    wanted = (
-        "two arguments" if name in _TAKES_TWO else "three arguments" if name == "clip" else "one argument"
-    )
+    wanted = "two arguments" if name in _TAKES_TWO else "three arguments" if name == "clip" else "one argument"
     raise Unreadable(f"`{name}` takes {wanted}, and has {len(arguments)}.")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from grader.notation.symbols import HOLE, Symbol
 from grader.notation.tree import Binder, Bound, Name, Node, Number, Op, is_op
 from grader.notation.vocabulary import ACCENTS, LETTER_NAMES
 
@@ -47,9 +48,7 @@ def latex(node: Node) -> str:
             if exponent:
                 return rf"{digits} \times 10^{{{int(exponent)}}}"
             return text or (
-                str(value)
-                if value.denominator == 1
-                else rf"\frac{{{value.numerator}}}{{{value.denominator}}}"
+                str(value) if value.denominator == 1 else rf"\frac{{{value.numerator}}}{{{value.denominator}}}"
             )
         case Bound(name):
             return _variable(name)
@@ -78,13 +77,15 @@ def _listed(nodes: Sequence[Node], between: str = ", ") -> str:
     return between.join(map(latex, nodes))
 
 
+def indexed(symbol: Symbol, indices: str) -> str:
+    if not indices or HOLE in symbol.name:
+        return symbol.name.replace(HOLE, f"{{{indices}}}")
+    return symbol.name + {"_": f"_{{{indices}}}", "^": f"^{{({indices})}}", "(": f"({indices})"}[symbol.style]
+
+
 def _name(node: Name) -> str:
-    symbol, count = node.symbol, len(node.symbol.over)
-    text, indices = symbol.name, _listed(node.args[:count])
-    if count and "□" in text:
-        text = text.replace("□", f"{{{indices}}}")
-    elif count:
-        text += {"_": f"_{{{indices}}}", "^": f"^{{({indices})}}", "(": f"({indices})"}[symbol.style]
+    count = len(node.symbol.over)
+    text = indexed(node.symbol, _listed(node.args[:count]))
     return rf"{text}\left({_listed(node.args[count:])}\right)" if node.args[count:] else text
 
 
@@ -96,9 +97,7 @@ def _base(node: Node, script: str = "^") -> str:
     text = latex(node)
     is_plain = isinstance(node, Name | Bound) or is_op(node, "entry", "e", "π", "array", *_FENCES)
     is_whole = isinstance(node, Number) and text.replace(".", "").isdigit()
-    return _bracketed(
-        node, when=not (is_whole or (is_plain and script not in text[:40] and "(" not in text[-8:]))
-    )
+    return _bracketed(node, when=not (is_whole or (is_plain and script not in text[:40] and "(" not in text[-8:])))
 
 
 def _product(factors: Sequence[Node]) -> str:
@@ -107,9 +106,7 @@ def _product(factors: Sequence[Node]) -> str:
         reaches = isinstance(factor, Binder) and factor.name != "stack" and position < len(factors)
         loose = is_op(factor, "add", "negative", "hadamard") or (is_op(factor, "product") and position > 1)
         shown = _bracketed(factor, when=reaches or loose)
-        text += (
-            shown if position == 1 else rf" \cdot {shown}" if shown[0] in "0123456789." else rf" \, {shown}"
-        )
+        text += shown if position == 1 else rf" \cdot {shown}" if shown[0] in "0123456789." else rf" \, {shown}"
     return text
 
 
@@ -119,9 +116,7 @@ def _operation(node: Node, name: str, args: Sequence[Node]) -> str:
             return letter_latex(name)
         case "add", _:
             shown = [_bracketed(term, when=is_op(term, "add")) for term in args]
-            return shown[0] + "".join(
-                f" - {text[1:]}" if text[0] == "-" else f" + {text}" for text in shown[1:]
-            )
+            return shown[0] + "".join(f" - {text[1:]}" if text[0] == "-" else f" + {text}" for text in shown[1:])
         case "negative", [value]:
             return "-" + _bracketed(value, when=is_op(value, "add", "negative"))
         case "product", _:
@@ -151,9 +146,7 @@ def _operation(node: Node, name: str, args: Sequence[Node]) -> str:
         case "array", _:
             width = node.shape[1]
             assert isinstance(width, int)
-            rows = r" \\ ".join(
-                _listed(args[start : start + width], " & ") for start in range(0, len(args), width)
-            )
+            rows = r" \\ ".join(_listed(args[start : start + width], " & ") for start in range(0, len(args), width))
             return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
         case "cases", _:
             pairs = zip(args[::2], args[1::2], strict=True)
@@ -162,8 +155,8 @@ def _operation(node: Node, name: str, args: Sequence[Node]) -> str:
         case "indicator", [condition]:
             return rf"\mathbf{{1}}\{{{latex(condition)}\}}"
         case "derivative", [body, variable]:
-            top = _bracketed(body, when=not isinstance(body, Name))
-            return rf"\frac{{\partial {top}}}{{\partial {_bracketed(variable, when=is_op(variable, 'add'))}}}"
+            above = _bracketed(body, when=not isinstance(body, Name))
+            return rf"\frac{{\partial {above}}}{{\partial {_bracketed(variable, when=is_op(variable, 'add'))}}}"
         case "E", [value]:
             return rf"\mathbb{{E}}\left[{latex(value)}\right]"
         case "identity", []:
@@ -177,18 +170,13 @@ def _condition(name: str, args: Sequence[Node]) -> str | None:
             return r"\text{otherwise}"
         case "∧" | "∨", _:
             parts = (
-                _bracketed(part, when=is_op(part, "∧", "∨") and len(part.args) > 1 and len(args) > 1)
-                for part in args
+                _bracketed(part, when=is_op(part, "∧", "∨") and len(part.args) > 1 and len(args) > 1) for part in args
             )
             return (r" \land " if name == "∧" else r" \lor ").join(parts)
         case "∈", [member]:
             return rf"{latex(member.args[1])} \in {latex(member.args[0])}"
         case "¬", [inside]:
-            return (
-                latex(inside).replace(r"\in", r"\notin", 1)
-                if is_op(inside, "∈")
-                else rf"\lnot ({latex(inside)})"
-            )
+            return latex(inside).replace(r"\in", r"\notin", 1) if is_op(inside, "∈") else rf"\lnot ({latex(inside)})"
     return _listed(args, f" {SIGNS[name]} ") if name in SIGNS else None
 
 

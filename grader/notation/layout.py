@@ -118,11 +118,7 @@ def with_angles(atoms: Sequence[Atom]) -> list[Atom]:
     """Turn `<a, b>` into proper brackets, so that it is not cut as two inequalities."""
     out = list(atoms)
     for index, atom in enumerate(out):
-        if (
-            atom.text == "<"
-            and index + 1 < len(out)
-            and _opens_angle(out, index + 1, out[max(index - 1, 0) : index])
-        ):
+        if atom.text == "<" and index + 1 < len(out) and _opens_angle(out, index + 1, out[max(index - 1, 0) : index]):
             end = next(index + at for at, other in top_level(out[index:]) if other.text == ">")
             out[index], out[end] = replace(atom, text="⟨"), replace(out[end], text="⟩")
     return out
@@ -203,7 +199,7 @@ def raised_index(atoms: Sequence[Atom], at: int) -> tuple[list[Atom], int, list[
     inside, rest = script[1:close], script[close + 1 :]
     if (
         not inside
-        or inside[0].text == "-"
+        or (inside[0].text == "-" and not any(atom.kind == "letter" for atom in inside))
         or any(atom.text in "/\\frac" and atom.kind == "mark" for atom in inside)
     ):
         return None
@@ -269,18 +265,10 @@ def mark_differentials(atoms: list[Atom], at: int, table: Table) -> None:
     """Turn the two `d`s of the fraction at `at` into `∂`, if it is a derivative."""
     middle = _script_end(atoms, at + 1)
     top, bottom = atoms[at + 2 : middle - 1], atoms[middle + 1 : _script_end(atoms, middle) - 1]
-    if (
-        not top
-        or len(bottom) < 2
-        or top[0].text != "d"
-        or bottom[0].text != "d"
-        or bottom[1].kind != "letter"
-    ):
+    if not top or len(bottom) < 2 or top[0].text != "d" or bottom[0].text != "d" or bottom[1].kind != "letter":
         return
     if table.open and len(top) > 1 and top[1].text != "^":
-        raise Unreadable(
-            "This may be a derivative or a quotient. Write `\\partial`, or `d \\cdot x`.", top[0].start
-        )
+        raise Unreadable("This may be a derivative or a quotient. Write `\\partial`, or `d \\cdot x`.", top[0].start)
     if not (len(top) > 1 and top[1].text in OPERATORS - {"^"}):
         atoms[at + 2], atoms[middle + 1] = mark("∂", top[0]), mark("∂", bottom[0])
 
@@ -305,7 +293,7 @@ def mark_plain_differentials(atoms: list[Atom], at: int, table: Table) -> bool:
 def _rows(inside: Sequence[Atom]) -> list[list[Atom]]:
     explicit = any(atom.text == "\\\\" for _, atom in top_level(inside))
     rows = split(inside, frozenset(["\\\\" if explicit else "\n"]))[0]
-    return [cells for row in rows if (cells := [atom for atom in row if atom.kind != "break"])]
+    return [cells for row in rows if (cells := [atom for atom in row if atom.text != "\n"])]
 
 
 def array_rows(inside: Sequence[Atom]) -> list[list[list[Atom]]]:
@@ -325,9 +313,7 @@ def spaced_rows(inside: Sequence[Atom], opener: Atom) -> list[Atom] | None:
         starts = [index for index, atom in top_level(inside) if atom.text == "["]
         rows = [list(inside[start + 1 : group_end(inside, start)]) for start in starts]
     cells = [numbers_in(row) for row in rows]
-    if not all(cells) or (
-        len(rows) == 1 and (len(cells[0]) == 1 or any(atom.text == "," for atom in rows[0]))
-    ):
+    if not all(cells) or (len(rows) == 1 and (len(cells[0]) == 1 or any(atom.text == "," for atom in rows[0]))):
         return None
     if len(rows) == 1 and len(cells[0]) == 2 and cells[0][1][0].text == "-":
         return None  # `(1 -2)` is a difference.
@@ -354,11 +340,7 @@ def numbers_in(row: Sequence[Atom]) -> list[list[Atom]]:
             continue
         if atom.kind == "number" and previous == "-" and not atom.spaced:
             cells[-1].append(atom)
-        elif (
-            (atom.kind == "number" or atom.text == "-")
-            and previous != "-"
-            and (atom.spaced or previous == ",")
-        ):
+        elif (atom.kind == "number" or atom.text == "-") and previous != "-" and (atom.spaced or previous == ","):
             cells.append([atom])
         else:
             return []
@@ -386,9 +368,7 @@ def case_rows(inside: Sequence[Atom]) -> list[list[list[Atom]]]:
         elif condition:
             rows.append([_trimmed(value), _trimmed(condition[_keyword_length(condition, 0, _IF) :])])
         else:
-            raise Unreadable(
-                "This case has no condition. Write `& condition` or `& otherwise`.", row[0].start
-            )
+            raise Unreadable("This case has no condition. Write `& condition` or `& otherwise`.", row[0].start)
     return rows
 
 

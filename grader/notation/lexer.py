@@ -157,12 +157,7 @@ class _Lexer:
         self._emit("OPEN", "", atom)
         while script == "^" and atoms[at].text in ("+", "-") and at + 1 < len(atoms):
             at = self._step(atoms, at)
-        if (
-            script == "_"
-            and atom.kind == "letter"
-            and not greek_at(atoms, at)
-            and not self._has_script(atoms, at)
-        ):
+        if script == "_" and atom.kind == "letter" and not greek_at(atoms, at) and not self._has_script(atoms, at):
             self._emit("NAME", atom.text, atom, self._table.letter(atom.text))
             end = at + 1
         elif script == "^" and atom.text == "T":
@@ -198,9 +193,7 @@ class _Lexer:
             atoms[at : at + 1] = spelled
             return at
         known = [*FUNCTIONS, *layout.COMMANDS]
-        hint = "".join(
-            f" Did you mean `\\{name}`?" for name in difflib.get_close_matches(atom.text, known, 1)
-        )
+        hint = "".join(f" Did you mean `\\{name}`?" for name in difflib.get_close_matches(atom.text, known, 1))
         raise Unreadable(f"The command `\\{atom.text}` is not known here.{hint}", atom.start)
 
     def _environment(self, begin: Atom, inside: Sequence[Atom]) -> None:
@@ -266,11 +259,7 @@ class _Lexer:
             words.append(run or "Θ")
         greek = greek_at(atoms, at)
         word = max(words, key=len)
-        return (
-            word
-            if at + len(word) > max(declared_end, greek[0][1] if greek and word != "Theta" else at)
-            else ""
-        )
+        return word if at + len(word) > max(declared_end, greek[0][1] if greek and word != "Theta" else at) else ""
 
     def _function(self, atoms: list[Atom], at: int, word: str) -> int:
         end = at + len(word)
@@ -288,9 +277,7 @@ class _Lexer:
         plain = end == at + 1 or (
             not match.holes and len(symbol.name) > 1 and atoms[end - 1].word == atoms[at].word != ""
         )
-        self._emit(
-            "NAME", atoms[at].text if end == at + 1 else symbol.name if plain else "", atoms[at], symbol
-        )
+        self._emit("NAME", atoms[at].text if end == at + 1 else symbol.name if plain else "", atoms[at], symbol)
         if is_op(symbol.body or number(0), "identity") and atoms[end : end + 1] and atoms[end].text == "_":
             sides, after = layout.lowered_index(atoms, end + 1, 1, 1)
             if all(atom.text == "×" or self._table.letter(atom.text) is symbol.shape[0] for atom in sides):
@@ -322,9 +309,7 @@ class _Lexer:
                 inside, at, _ = found
             elif atom.text == "_":
                 inside, at = layout.lowered_index(atoms, at + 1, max(slots - taken, 1), room)
-            elif (atom.text == "[" and not atom.spaced) or (
-                atom.text in "([" and symbol.style == "(" and not taken
-            ):
+            elif (atom.text == "[" and not atom.spaced) or (atom.text in "([" and symbol.style == "(" and not taken):
                 end = group_end(atoms, at)
                 inside = atoms[at + 1 : end]
                 if symbol.style != "(" and not layout.is_plain_index(inside):
@@ -349,11 +334,7 @@ class _Lexer:
     def _undeclared(self, atoms: list[Atom], at: int, letter: str, end: int) -> int:
         atom = atoms[at]
         following = atoms[end] if end < len(atoms) else None
-        if (
-            self._table.open
-            and following
-            and (following.text == "_" or self._is_run_on(atoms, end, needed=False))
-        ):
+        if self._table.open and following and (following.text == "_" or self._is_run_on(atoms, end, needed=False)):
             inside, end = layout.lowered_index(atoms, end + (following.text == "_"), 1, 1)
             letter += "_" + "".join(other.text for other in inside)
         self._emit("NAME", letter, atom)

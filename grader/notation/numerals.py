@@ -11,6 +11,7 @@ from grader.notation.symbols import Table
 from grader.notation.vocabulary import FUNCTIONS, LETTERS
 
 _NUMBER = re.compile(r"[-+−]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?:/\d+)?")
+_ABOVE = re.compile(r"^(?i:above|over|beyond|least)$|(?<!不)(大于|高于|超过|至少)(等于)?$")
 _TABLE_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 
 
@@ -32,9 +33,7 @@ def with_commas_read(atoms: Sequence[Atom]) -> list[Atom]:
         if len(groups) > 1 and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
             out.append(replace(atom, text="".join(groups), end=atoms[end - 1].end))
         elif re.fullmatch(r"\d{3,},\d{3,}", text):
-            raise Unreadable(
-                "This may be two numbers, or one with a decimal comma. Use a decimal point.", atom.start
-            )
+            raise Unreadable("This may be two numbers, or one with a decimal comma. Use a decimal point.", atom.start)
         elif re.fullmatch(r"\d+,\d+", text):
             out.append(replace(atom, text=".".join(groups), end=atoms[end - 1].end))
         else:
@@ -45,12 +44,7 @@ def with_commas_read(atoms: Sequence[Atom]) -> list[Atom]:
 
 def _has_comma_group(atoms: Sequence[Atom], at: int) -> bool:
     pair = atoms[at : at + 2]
-    return (
-        len(pair) == 2
-        and pair[0].text == ","
-        and pair[1].kind == "number"
-        and not any(a.spaced for a in pair)
-    )
+    return len(pair) == 2 and pair[0].text == "," and pair[1].kind == "number" and not any(a.spaced for a in pair)
 
 
 def with_units(atoms: Sequence[Atom], table: Table, *, any_word: bool) -> tuple[list[Atom], dict[int, str]]:
@@ -67,9 +61,7 @@ def with_units(atoms: Sequence[Atom], table: Table, *, any_word: bool) -> tuple[
         )
         start = index + (atoms[index].text == "(")
         start += start > index and start < len(atoms) and atoms[start].text == "in"
-        may_be_any = (
-            any_word and start == index and not all(table.letter(letter) for letter in atoms[start].text)
-        )
+        may_be_any = any_word and start == index and not all(table.letter(letter) for letter in atoms[start].text)
         end = _unit_end(atoms, start, may_be_any) if follows_value else start
         if end > start and (start == index or [atom.text for atom in atoms[end : end + 1]] == [")"]):
             units[atoms[index].start] = "".join(
@@ -104,15 +96,11 @@ def _unit_end(atoms: Sequence[Atom], start: int, any_word: bool) -> int:
     if first is None or first.kind not in ("word", "prose"):
         return start
     is_other = first.text in FUNCTIONS or first.text in LETTERS or first.text in ("x", "e")
-    is_free_word = (
-        any_word and first.kind == "word" and not is_other and first.text.lower() not in words.COMMON
-    )
+    is_free_word = any_word and first.kind == "word" and not is_other and first.text.lower() not in words.COMMON
     if not (is_free_word or words.UNITS.fullmatch(first.text) or first.text.lower().startswith("flop")):
         return start
     end = start + 1
-    while (
-        end + 1 < len(atoms) and atoms[end].text in ("/", "per") and atoms[end + 1].kind in ("word", "prose")
-    ):
+    while end + 1 < len(atoms) and atoms[end].text in ("/", "per") and atoms[end + 1].kind in ("word", "prose"):
         end += 2
     return end
 
@@ -133,6 +121,23 @@ def with_percent_signs(atoms: Sequence[Atom]) -> list[Atom]:
     return out
 
 
+def without_lower_bound(atoms: Sequence[Atom]) -> list[Atom]:
+    """Where a threshold is asked for, `above 8` and `> 8` give it as 8."""
+    out = list(atoms)
+    for index, atom in enumerate(atoms):
+        is_more = atom.text == "than" and atoms[index - 1].text.lower() in (
+            "more",
+            "greater",
+            "higher",
+            "larger",
+        )
+        if atom.text in (">", "≥"):
+            out[index] = mark("=", atom)
+        elif is_more or _ABOVE.search(atom.text):
+            out[index] = replace(atom, kind="prose", text="about")
+    return out
+
+
 def with_tables_listed(text: str, shape: tuple[int, int]) -> str:
     """Rewrite lines of numbers, or a Markdown table, as nested lists."""
     lines = text.splitlines()
@@ -144,9 +149,7 @@ def with_tables_listed(text: str, shape: tuple[int, int]) -> str:
         if len(rows) > shape[0] or not header or is_numbering:
             rows.pop(rule - 1, None)
         lines[max(rule - 1, 0)] = lines[rule] = ""
-    if not rows or any(
-        line.strip() for at, line in enumerate(lines) if min(rows) < at < max(rows) and at not in rows
-    ):
+    if not rows or any(line.strip() for at, line in enumerate(lines) if min(rows) < at < max(rows) and at not in rows):
         return text
     table = list(rows.values())
     if len(table) == 1 and len(table[0]) == 1:

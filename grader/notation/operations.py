@@ -41,9 +41,7 @@ def add(terms: Sequence[Node]) -> Node:
     shaped = [term for term in terms if not _is_zero(term)] or terms
     for term in shaped:
         if term.shape != shaped[0].shape:
-            raise ShapeError(
-                f"This adds or subtracts {described(shaped[0].shape)} and {described(term.shape)}."
-            )
+            raise ShapeError(f"This adds or subtracts {described(shaped[0].shape)} and {described(term.shape)}.")
     kept = terms if is_scalar(shaped[0]) else shaped
     return kept[0] if len(kept) == 1 else Op("add", tuple(kept), shaped[0].shape)
 
@@ -82,25 +80,22 @@ def dot(left: Node, right: Node) -> Node:
         return multiply(left, right)
     if not (is_vector(left) and is_vector(right) and dims(left.shape) == dims(right.shape)):
         raise ShapeError(f"There is no dot product of {described(left.shape)} and {described(right.shape)}.")
-    return multiply(as_row(left), as_column(right))
+    column = right.args[0] if is_op(right, "transpose") and right.shape[0] == 1 else as_column(right)
+    return multiply(as_row(left), column)
 
 
 def hadamard(left: Node, right: Node) -> Node:
     if is_scalar(left) or is_scalar(right):
         return multiply(left, right)
     if left.shape != right.shape:
-        raise ShapeError(
-            f"`⊙` needs equal shapes, and has {described(left.shape)} and {described(right.shape)}."
-        )
+        raise ShapeError(f"`⊙` needs equal shapes, and has {described(left.shape)} and {described(right.shape)}.")
     return Op("hadamard", (left, right), left.shape)
 
 
 def divide(top: Node, bottom: Node) -> Node:
     if not is_scalar(bottom):
         cure = "its norm, `\\|…\\|`" if is_vector(bottom) else "its inverse, `^{-1}`, as a factor"
-        raise ShapeError(
-            f"This divides by {described(bottom.shape)}, which has no meaning. Did you mean {cure}?"
-        )
+        raise ShapeError(f"This divides by {described(bottom.shape)}, which has no meaning. Did you mean {cure}?")
     return Op("quotient", (top, bottom), top.shape)
 
 

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from grader.notation import words
 from grader.notation.atoms import Atom, atomise, group_end, opens, split, top_level
@@ -78,8 +79,7 @@ def checked_atoms(text: str, table: Table) -> tuple[list[Atom], list[range]]:
                 raise Unreadable("This box is never closed.", atom.start)
             boxes.append(range(atom.start, atoms[end].end))
             is_operand = any(
-                other.text in OPERATORS
-                for other in [*atoms[max(index - 1, 0) : index], *atoms[end + 1 : end + 2]]
+                other.text in OPERATORS for other in [*atoms[max(index - 1, 0) : index], *atoms[end + 1 : end + 2]]
             )
             atoms[index : end + 1] = atoms[index + 1 : end + 1] if is_operand else atoms[index + 2 : end]
     for index, atom in reversed(list(top_level(atoms))):
@@ -121,11 +121,7 @@ def page_of(text: str, atoms: Sequence[Atom], boxes: Sequence[range], table: Tab
         if macro and not known and _is_used(macro, statement, found, table):
             new.append(macro)
         elif (
-            macro
-            and known
-            and known.role == "defined"
-            and defining
-            and len(known.parameters) == len(macro.parameters)
+            macro and known and known.role == "defined" and defining and len(known.parameters) == len(macro.parameters)
         ):
             restated.append(macro)
         else:
@@ -156,7 +152,7 @@ def is_label(atoms: Sequence[Atom]) -> bool:
         or opens(atom)
         or before.text in ("_", "^")
         or (atom.kind == "number" and not atom.spaced)
-        for before, atom in zip(heads, heads[1:], strict=False)
+        for before, atom in pairwise(heads)
     )
 
 
@@ -186,9 +182,7 @@ def _is_used(macro: Symbol, own: Statement, found: Sequence[Statement], table: T
     with_it = table.with_symbols([macro])
     for statement in found:
         members = split(statement.atoms, "=")[0]
-        atoms = letters(
-            [atom for member in members[len(members) > 1 and is_label(members[0]) :] for atom in member]
-        )
+        atoms = letters([atom for member in members[len(members) > 1 and is_label(members[0]) :] for atom in member])
         for index, atom in enumerate(atoms if statement is not own else ()):
             starts_word = atom.kind == "letter" and (
                 not atom.word or len(atom.word) <= 3 or atom.word.startswith(atom.text)

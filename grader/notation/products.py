@@ -27,9 +27,7 @@ def product(factors: Sequence[Factor], loose_dot: bool) -> Node:
             return ops.hadamard(product(factors[:index], loose_dot), product(right, loose_dot))
     for index in range(1, len(factors) - 1):
         before, divisor, after = factors[index - 1 : index + 2]
-        is_fraction = (
-            isinstance(before.node, Number) and before.sign != "/" and isinstance(divisor.node, Number)
-        )
+        is_fraction = isinstance(before.node, Number) and before.sign != "/" and isinstance(divisor.node, Number)
         if divisor.sign == "/" and not after.sign and not after.reaches and not is_fraction:
             return _only_reading(factors, index, loose_dot)
     return _multiplied(factors, loose_dot)
@@ -104,9 +102,7 @@ def _joined(left: Node, sign: str, right: Node, place: int) -> Node:
         if sign == "*" and left.shape[0] == 1:
             return ops.hadamard(left, right)
         if sign == "*":
-            message = (
-                "Between two vectors `*` may be a dot product or go entry by entry. Write `dot(a, b)` or `⊙`."
-            )
+            message = "Between two vectors `*` may be a dot product or go entry by entry. Write `dot(a, b)` or `⊙`."
             raise Unreadable(message, place)
     if is_op(left, "tuple") and left.shape[0] == right.shape[0]:
         left = ops.as_row(left)

@@ -71,9 +71,7 @@ def _prose_flags(items: Sequence[Sequence[Atom]], table: Table) -> list[bool]:
     heads = [item[0] for item in items]
     flags = [_is_prose(heads, index, table) for index in range(len(heads))]
     if {"if", "else"} <= {atom.text for atom in heads}:
-        flags = [
-            flag and atom.text not in ("if", "else", "and") for flag, atom in zip(flags, heads, strict=True)
-        ]
+        flags = [flag and atom.text not in ("if", "else", "and") for flag, atom in zip(flags, heads, strict=True)]
     for index in range(len(heads) - 1, -1, -1):
         atom, rest = heads[index], heads[index + 1 : index + 3]
         previous = heads[index - 1] if index else None
@@ -86,14 +84,8 @@ def _prose_flags(items: Sequence[Sequence[Atom]], table: Table) -> list[bool]:
             flags[index - 1] = flags[index] = not atom.spaced
         elif atom.kind == "word" and (atom.text.lower() in FUNCTIONS or atom.text.lower() in OPERATOR_WORDS):
             # "the sum of", "the norm:"
-            flags[index] |= (
-                prose_follows or not rest or rest[0].kind in ("span", "break") or rest[0].text in ":,."
-            )
-        elif (
-            atom.text in ("a", "A", "I")
-            and prose_follows
-            and not (previous and previous.text in _JOINING - {","})
-        ):
+            flags[index] |= prose_follows or not rest or rest[0].kind in ("span", "break") or rest[0].text in ":,."
+        elif atom.text in ("a", "A", "I") and prose_follows and not (previous and previous.text in _JOINING - {","}):
             flags[index] |= rest[0].text not in ("is", "and", "or")
     for index, atom in enumerate(heads[:-1]):
         # A declared name may hold hyphens.
@@ -104,11 +96,7 @@ def _prose_flags(items: Sequence[Sequence[Atom]], table: Table) -> list[bool]:
                     flags[index + offset] &= other.start > cut[match.end - 1].start
     for index, item in enumerate(items):
         follows_operator = index > 0 and heads[index - 1].text in OPERATORS
-        if (
-            item[0].text in ("(", "[")
-            and not follows_operator
-            and _is_remark(item, heads[index - 1 : index], table)
-        ):
+        if item[0].text in ("(", "[") and not follows_operator and _is_remark(item, heads[index - 1 : index], table):
             flags[index] = True
     return flags
 
@@ -144,17 +132,11 @@ def _is_prose(atoms: Sequence[Atom], index: int, table: Table) -> bool:
 def _is_remark(group: Sequence[Atom], before: Sequence[Atom], table: Table) -> bool:
     """`(chain rule)`, `(≈ 0.67)`, `(i = 1..n)`, or an equation's number."""
     inside = [atom for atom in group[1:-1] if atom.kind != "span"]
-    if (
-        not inside
-        or group_end(group, 0) == len(group)
-        or (before and not group[0].spaced and before[0].kind == "word")
-    ):
+    if not inside or group_end(group, 0) == len(group) or (before and not group[0].spaced and before[0].kind == "word"):
         return False
     if before and before[0].kind == "span" and len(inside) == 1 and inside[0].text.isdigit():
         return before[0].text == "quad" or not group[0].maths
-    if inside[0].text in ("=", "∀") or (
-        group[0].spaced and _RANGE.match("".join(atom.text for atom in inside))
-    ):
+    if inside[0].text in ("=", "∀") or (group[0].spaced and _RANGE.match("".join(atom.text for atom in inside))):
         return bool(before)
     items = _items(inside)
     heads = [item[0].text for item in items]
@@ -164,9 +146,7 @@ def _is_remark(group: Sequence[Atom], before: Sequence[Atom], table: Table) -> b
         return False
     # One unknown word before mathematics is more likely a misspelt name than a remark.
     flags = _prose_flags(items, table)
-    return (
-        all(flags[:2]) or (flags[0] and inside[0].text.lower() in words.COMMON) or inside[0].kind == "prose"
-    )
+    return all(flags[:2]) or (flags[0] and inside[0].text.lower() in words.COMMON) or inside[0].kind == "prose"
 
 
 def _is_bare_operator(atoms: Sequence[Atom]) -> bool:
@@ -228,15 +208,10 @@ class _Cutter:
         following = self._items[index + 1][0] if index + 1 < len(self._items) else None
         if atom.text in ("⇒", "∀") or (self._open is None and atom.text in _PUNCTUATION):
             return True
-        apart = (
-            following is None or following.spaced or following.kind in ("span", "break", "prose", "remark")
-        )
+        apart = following is None or following.spaced or following.kind in ("span", "break", "prose", "remark")
         if atom.text == ":":
             return not (
-                self._open
-                and self._open.atoms[-1].kind == "number"
-                and following
-                and following.kind == "number"
+                self._open and self._open.atoms[-1].kind == "number" and following and following.kind == "number"
             )
         if atom.text == "." and atom.spaced and following and following.kind in ("word", "letter"):
             return self._prose[index + 1]
@@ -249,9 +224,7 @@ class _Cutter:
         texts = ["∈" if item[0].text == "in" else item[0].text for item in self._items[index : index + 12]]
         for count in range(3, len(texts) + 1):
             if _RANGE.fullmatch("".join(texts[:count])):
-                is_whole = texts[count - 1] not in "⦃[" or any(
-                    a.text == "…" for a in self._items[index + count - 1]
-                )
+                is_whole = texts[count - 1] not in "⦃[" or any(a.text == "…" for a in self._items[index + count - 1])
                 return index + count if is_whole or len(self._items[index + count - 1]) == 3 else None
         return None
 

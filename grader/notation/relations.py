@@ -74,12 +74,7 @@ def _with_shared_sides(found: Sequence[Statement]) -> list[Statement]:
     for statement, following in reversed(list(zip(found, [*found[1:], None], strict=False))):
         if statement.has_relation:
             claims.insert(0, statement)
-        elif (
-            claims
-            and following
-            and following.before == [","]
-            and statement.before[-1:] not in (["for"], ["all"])
-        ):
+        elif claims and following and following.before == [","] and statement.before[-1:] not in (["for"], ["all"]):
             members, signs = split(claims[0].atoms, RELATIONS)
             if len(signs) == 1 and is_label(statement.atoms) and is_label(members[0]):
                 claims.insert(0, replace(statement, atoms=[*statement.atoms, signs[0], *members[1]]))

@@ -54,9 +54,7 @@ class Resolver:
                     yes, _, condition, _, no = syntax.parts
                     return self._cases([(yes, condition), (no,)])
                 case "relation" | "logic":
-                    raise Unreadable(
-                        "A condition stands where a value should. For an indicator write `1\\{…\\}`."
-                    )
+                    raise Unreadable("A condition stands where a value should. For an indicator write `1\\{…\\}`.")
                 case "span" | "dots":
                     raise Unreadable("Dots leave the terms to be guessed. Write `\\sum` with its bounds.")
             return terms.term(self, syntax.parts if syntax.rule == "term" else [syntax])
@@ -84,9 +82,7 @@ class Resolver:
         head, suffixes = peeled(syntax)
         if head.rule == "group" and head.text in ("‖", "|"):
             order = next((suffix for suffix in suffixes[:2] if suffix.text == "_"), None)
-            return scripted(
-                self, self._barred(head, order), [suffix for suffix in suffixes if suffix is not order]
-            )
+            return scripted(self, self._barred(head, order), [suffix for suffix in suffixes if suffix is not order])
         return scripted(self, self._primary(head), suffixes)
 
     def name(self, syntax: Syntax, arguments: Sequence[Node] = ()) -> Node:
@@ -131,12 +127,19 @@ class Resolver:
         return [self.value(item) for index in written for item in index.parts]
 
     def _sum(self, parts: Sequence[Syntax]) -> Node:
-        found, negative = [], False
+        found: list[Node] = []
+        negative = False
         for part in parts:
             if part.rule == "sign":
                 negative ^= part.text == "-"
             else:
                 node = self.value(part)
+                if letter := binders.escaped_index(found, node):
+                    raise Unreadable(
+                        f"`{letter}` stands outside its sum here, since a sum's body ends at the next `+` or `-`. "
+                        "Put brackets around all that is summed.",
+                        part.start,
+                    )
                 found.append(ops.negated(node) if negative else node)
                 negative = False
         return ops.add(found)
@@ -146,9 +149,7 @@ class Resolver:
         if sign not in "∈∉":
             return Op(sign, (value, ops.scalar(self.value(right), "What is compared")))
         if right.rule == "group" and right.text in ("⦃", "{") and not binders.is_set_builder(right):
-            inside = Op(
-                "∨", tuple(Op("=", (value, ops.scalar(self.value(item), "A member"))) for item in right.parts)
-            )
+            inside = Op("∨", tuple(Op("=", (value, ops.scalar(self.value(item), "A member"))) for item in right.parts))
         elif right.rule == "group" and right.text in "[(" and len(right.parts) == 2:
             low, high = (ops.scalar(self.value(item), "An end") for item in right.parts)
             order = "≤" if right.text == "[" else "<"
@@ -170,12 +171,8 @@ class Resolver:
             case "pair", kind:
                 first, second = (self.value(part) for part in syntax.parts)
                 if kind == "root":
-                    return Op(
-                        "root", (ops.scalar(second, "What is under a root"), ops.scalar(first, "Its order"))
-                    )
-                return (
-                    ops.divide(first, second) if kind == "frac" else functions.applied(kind, [first, second])
-                )
+                    return Op("root", (ops.scalar(second, "What is under a root"), ops.scalar(first, "Its order")))
+                return ops.divide(first, second) if kind == "frac" else functions.applied(kind, [first, second])
             case "array", "cases":
                 return self._cases([row.parts for row in syntax.parts])
             case "array", kind:
@@ -211,9 +208,7 @@ class Resolver:
         if order or group.text == "‖" or (ops.is_vector(inside) and not _is_set(inside)):
             script = order.parts[1].parts[0] if order else None
             return functions.norm(inside, "2" if script is None else "" if script.parts else script.text)
-        return functions.applied(
-            "total" if _is_set(inside) else "abs" if ops.is_scalar(inside) else "det", [inside]
-        )
+        return functions.applied("total" if _is_set(inside) else "abs" if ops.is_scalar(inside) else "det", [inside])
 
     def _cases(self, rows: Sequence[Sequence[Syntax]]) -> Node:
         # `otherwise` is tried last, wherever it is written.
@@ -226,16 +221,9 @@ class Resolver:
 
     def _whole_family(self, syntax: Syntax, symbol: Symbol) -> Node:
         """A family of numbers with one index is a vector."""
-        if (
-            len(symbol.over) > 1
-            or symbol.shape != SCALAR
-            or symbol.over[0].first != 1
-            or symbol.role == "macro"
-        ):
+        if len(symbol.over) > 1 or symbol.shape != SCALAR or symbol.over[0].first != 1 or symbol.role == "macro":
             example = (
-                f"{symbol.name}^{{(i)}}"
-                if symbol.style == "^"
-                else f"{symbol.name}_{{{'ij'[: len(symbol.over)]}}}"
+                f"{symbol.name}^{{(i)}}" if symbol.style == "^" else f"{symbol.name}_{{{'ij'[: len(symbol.over)]}}}"
             )
             raise Unreadable(f"`{symbol.name}` needs its index, as in `{example}`.", syntax.start)
         with self.binding("i") as variable:

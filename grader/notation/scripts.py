@@ -35,9 +35,7 @@ def scripted(resolver: Resolver, node: Node, suffixes: Sequence[Syntax]) -> Node
             if above and above[0].text == "^" and ops.is_scalar(node):
                 if is_op(exponent, "negative") and not suffix.parts[1].text:
                     return ops.power(node, ops.negated(scripted(resolver, exponent.args[0], above)))
-                return ops.power(
-                    node, ops.scalar(scripted(resolver, exponent, above), "An exponent without braces")
-                )
+                return ops.power(node, ops.scalar(scripted(resolver, exponent, above), "An exponent without braces"))
             if not suffix.parts[1].text:
                 ops.scalar(exponent, "An exponent without braces")
             node = ops.power(node, exponent)
@@ -54,17 +52,13 @@ def scripted(resolver: Resolver, node: Node, suffixes: Sequence[Syntax]) -> Node
 def _postfixed(node: Node, suffix: Syntax) -> Node:
     match suffix.text:
         case "!" if is_op(node, "factorial") and suffix.parts[0].text == "!":
-            raise Unreadable(
-                "`!!` may be a double factorial. Write `(n!)!` for a factorial of one.", suffix.start
-            )
+            raise Unreadable("`!!` may be a double factorial. Write `(n!)!` for a factorial of one.", suffix.start)
         case "!":
             return Op("factorial", (ops.scalar(node, "What stands before `!`"),))
         case "%":
             return ops.divide(node, number(100))
         case "'" if ops.is_scalar(node):
-            raise Unreadable(
-                "It is not clear what this prime differentiates by. Use `\\partial`.", suffix.start
-            )
+            raise Unreadable("It is not clear what this prime differentiates by. Use `\\partial`.", suffix.start)
     return ops.transposed(node)
 
 

@@ -35,9 +35,7 @@ def letters(atoms: Sequence[Atom]) -> list[Atom]:
         else:
             for offset, letter in enumerate(atom.text):
                 start = min(atom.start + offset, atom.end - 1)
-                cut.append(
-                    Atom("letter", letter, start, start + 1, atom.spaced and not offset, word=atom.text)
-                )
+                cut.append(Atom("letter", letter, start, start + 1, atom.spaced and not offset, word=atom.text))
     return cut
 
 
@@ -100,9 +98,7 @@ def symbol_at(atoms: Sequence[Atom], start: int, table: Table) -> Match | None:
     return max(matches, key=lambda match: match.end, default=None)
 
 
-def _match(
-    atoms: Sequence[Atom], index: int, spelling: Spelling, symbol: Symbol, table: Table
-) -> Match | None:
+def _match(atoms: Sequence[Atom], index: int, spelling: Spelling, symbol: Symbol, table: Table) -> Match | None:
     any_case = len(spelling) > 3 and all(text.isalpha() for text in spelling[:3])
     depth, holes = 0, []
     for position, wanted in enumerate(spelling):
@@ -152,11 +148,7 @@ def is_known(word: Atom, table: Table) -> bool:
         match = symbol_at(cut, index, table)
         greek = greek_at(cut, index)
         end = max(match.end if match else 0, index + len(word_at(cut, index)), greek[0][1] if greek else 0)
-        if (
-            end == index
-            and not (table.open and len(cut) <= 3)
-            and cut[index].text.lower() not in table.by_first
-        ):
+        if end == index and not (table.open and len(cut) <= 3) and cut[index].text.lower() not in table.by_first:
             return False
         index = max(end, index + 1)
     return True

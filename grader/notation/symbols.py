@@ -27,9 +27,7 @@ class Range:
 
 @dataclass(frozen=True)
 class Domain:
-    kind: Literal["real", "nonzero", "integer", "size", "index", "choice", "labels", "definite", "subset"] = (
-        "real"
-    )
+    kind: Literal["real", "nonzero", "integer", "size", "index", "choice", "labels", "definite", "subset"] = "real"
     low: Node | None = None
     high: Node | None = None
     strict: bool = False

@@ -53,7 +53,7 @@ def _build(rule: str, children: list[Any]) -> Syntax:
         case "items":
             return Syntax(rule, parts[0].token, tuple(parts[::2]))
         case "sum" | "term" if len(parts) == 1:
-            return parts[0]  # type: ignore[no-any-return]
+            return parts[0]
     return Syntax(rule, parts[0].token, tuple(parts))
 
 
@@ -93,8 +93,6 @@ def parse(tokens: Sequence[Token]) -> tuple[Syntax, ...]:
         found = error.token.value.token
         if found.type == "CLOSE":
             raise Unreadable("Something is missing at the end of this bracket.", found.start) from None
-        raise Unreadable(
-            f"`{found.text}` cannot stand here: something is missing before it.", found.start
-        ) from None
+        raise Unreadable(f"`{found.text}` cannot stand here: something is missing before it.", found.start) from None
     parts: tuple[Syntax, ...] = items.parts
     return parts

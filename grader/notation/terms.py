@@ -41,9 +41,7 @@ def _factors(resolver: Resolver, run: Run) -> list[Factor]:
             at += 1
         head, suffixes = peeled(run[at])
         if factors and not sign and head.rule == "number" and run[at - 1].rule == "number":
-            raise Unreadable(
-                "Two numbers stand side by side. Put a sign or a comma between them.", head.start
-            )
+            raise Unreadable("Two numbers stand side by side. Put a sign or a comma between them.", head.start)
         if factors and not sign and _is_times(resolver, run, at) and at + 1 < len(run):
             sign, at = "×", at + 1
             head, suffixes = peeled(run[at])
@@ -124,9 +122,7 @@ def _run(group: Syntax) -> Run:
 def _rest(resolver: Resolver, run: Run, at: int) -> Node:
     at += at < len(run) and run[at].text in ("·", "*", "×") and run[at].rule == "times"
     if at >= len(run) or run[at].rule == "times":
-        raise Unreadable(
-            "Nothing follows this operator. If a sign does, put brackets around what it applies to."
-        )
+        raise Unreadable("Nothing follows this operator. If a sign does, put brackets around what it applies to.")
     return term(resolver, run[at:])
 
 
@@ -152,7 +148,8 @@ def _big_operator(resolver: Resolver, run: Run, at: int, *, divisor: bool) -> tu
         # `sum(…)` is a call, but `∑(…)² x` reaches on as every sum does.
         if head.token.word and bracket[1]:
             raise Unreadable("This may stand on each term or on the sum. Add brackets.", bracket[1][0].start)
-        if head.token.word or (at + 2 < len(run) and run[at + 2].text == "/"):
+        ends_here = head.token.word or (at + 2 < len(run) and run[at + 2].text == "/")
+        if ends_here and not binders.has_loose_index(resolver, run[at + 2 :]):
             body, end = run[at + 1 : at + 2], at + 2
     elif is_call and divisor and at + 2 < len(run) and run[at + 2].rule == "times":
         body, end = run[at + 1 : at + 2], at + 2
@@ -169,9 +166,7 @@ def _big_operator(resolver: Resolver, run: Run, at: int, *, divisor: bool) -> tu
     if divisor and len(factors) > 1 and isinstance(node, Binder):
         last = factors[-1]
         if not any(isinstance(inner, Bound) for inner in walk(last.node)):
-            raise Unreadable(
-                "This factor may be inside the sum below the `/`, or after it. Add brackets.", last.place
-            )
+            raise Unreadable("This factor may be inside the sum below the `/`, or after it. Add brackets.", last.place)
     return node, end
 
 
@@ -191,30 +186,25 @@ def _derivative_operator(resolver: Resolver, run: Run, at: int) -> tuple[Node, i
     bar = next((index for index in range(at, len(run) - 1) if run[index].text == "/"), None)
     if bar is None:
         raise Unreadable("Write a derivative as `\\frac{\\partial f}{\\partial x}` or `∂f/∂x`.")
-    below, end = (
-        (_run(run[bar + 1]), bar + 2) if run[bar + 1].rule == "group" else (run[bar + 1 : bar + 3], bar + 3)
-    )
-    if not _is_partial(below[0]):
+    under, end = (_run(run[bar + 1]), bar + 2) if run[bar + 1].rule == "group" else (run[bar + 1 : bar + 3], bar + 3)
+    if not _is_partial(under[0]):
         raise Unreadable("A derivative needs `∂` after the `/` too.", run[bar].start)
     if bar > at + 1:
-        return _derivative(resolver, term(resolver, run[at + 1 : bar]), below, run[at]), end
-    return _derivative(resolver, _rest(resolver, run, end), below, run[at]), len(run)
+        return _derivative(resolver, term(resolver, run[at + 1 : bar]), under, run[at]), end
+    return _derivative(resolver, _rest(resolver, run, end), under, run[at]), len(run)
 
 
 def _derivative(resolver: Resolver, body: Node, below: Run, top: Syntax) -> Node:
     """`below` is what stands under the bar, and `top` the `∂` above it."""
     starts = [index for index, syntax in enumerate(below) if _is_partial(syntax)]
     variables = [
-        _rest(resolver, below[:stop], start + 1)
-        for start, stop in zip(starts, [*starts[1:], len(below)], strict=True)
+        _rest(resolver, below[:stop], start + 1) for start, stop in zip(starts, [*starts[1:], len(below)], strict=True)
     ]
     order = [resolver.value(suffix.parts[1]) for suffix in peeled(top)[1] if suffix.text == "^"]
     if order and len(variables) == 1 and is_op(variables[0], "power") and variables[0].args[1] == order[0]:
         variables = [variables[0].args[0]] * 2
     if len(variables) != (getattr(order[0], "value", 0) if order else 1):
-        raise Unreadable(
-            "Only first and second derivatives are known here, with equal orders above and below."
-        )
+        raise Unreadable("Only first and second derivatives are known here, with equal orders above and below.")
     for variable in variables:
         body = _differentiated(body, variable)
     return body
@@ -253,9 +243,7 @@ def _call(resolver: Resolver, run: Run, at: int) -> tuple[Node, int]:
         node = resolver.name(head, arguments)
     node = scripted(resolver, node, suffixes)
     if suffixes and is_op(node, "power") and is_op(node.args[1], "negative"):
-        raise Unreadable(
-            "This may be the inverse function or one over its value. Write `1/…` for the second."
-        )
+        raise Unreadable("This may be the inverse function or one over its value. Write `1/…` for the second.")
     return scripted(resolver, node, bracket[1]), at + 2
 
 
@@ -269,16 +257,12 @@ def _function(resolver: Resolver, run: Run, at: int) -> tuple[Node, int]:
     powers = [suffix for suffix in suffixes if suffix is not below]
     if powers and powers[0].text == "^" and is_op(exponent := resolver.value(powers[0].parts[1]), "negative"):
         if name.removesuffix("h") not in _INVERTIBLE or getattr(exponent.args[0], "value", None) != 1:
-            raise Unreadable(
-                f"This may be the inverse of `{name}` or one over it. Write the power after the argument."
-            )
+            raise Unreadable(f"This may be the inverse of `{name}` or one over it. Write the power after the argument.")
         name, powers = f"a{name}", powers[1:]
 
     def applied(arguments: Sequence[Node]) -> Node:
         if below and name == "log" and len(arguments) == 1:
-            return scripted(
-                resolver, functions.logarithm(arguments[0], resolver.value(below.parts[1])), powers
-            )
+            return scripted(resolver, functions.logarithm(arguments[0], resolver.value(below.parts[1])), powers)
         return scripted(resolver, functions.applied(name, arguments), powers)
 
     if bracket := _bracket(run, at + 1):
@@ -314,22 +298,14 @@ def _without_brackets(
             and not run[end].token.spaced
             and first.rule == "number"
         ):
-            raise Unreadable(
-                "It is not clear where this root ends. Write `√(…)`, or `·` after it.", head.start
-            )
+            raise Unreadable("It is not clear where this root ends. Write `√(…)`, or `·` after it.", head.start)
         return applied([argument]), end
     while end < len(run) and run[end].rule != "times":
         following, suffixes = peeled(run[end])
-        if (
-            following.rule == "function"
-            and following.text != "√"
-            and (head.text, following.text) != ("log", "exp")
-        ):
+        if following.rule == "function" and following.text != "√" and (head.text, following.text) != ("log", "exp"):
             break
         factor, after = _operand(resolver, run, end, following, suffixes, divisor=False)
-        is_plain = (
-            following.rule in ("name", "number", "root") and first.rule != "pair" and not is_op(factor, "exp")
-        )
+        is_plain = following.rule in ("name", "number", "root") and first.rule != "pair" and not is_op(factor, "exp")
         joined = ops.multiply(argument, factor)
         if not ops.is_scalar(joined) and ops.is_scalar(argument):
             break
@@ -337,7 +313,5 @@ def _without_brackets(
             raise ambiguity(ops.multiply(applied([argument]), factor), applied([joined]), following.start)
         argument, end = joined, after
     if end + 1 < len(run) and run[end].text == "/" and peeled(run[end + 1])[0].rule != "function":
-        raise Unreadable(
-            f"It is not clear whether the `/` is inside the `{head.text}`. Add brackets.", run[end].start
-        )
+        raise Unreadable(f"It is not clear whether the `/` is inside the `{head.text}`. Add brackets.", run[end].start)
     return applied([argument]), end

@@ -2,7 +2,8 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 from grader.notation import numerals, words
 from grader.notation import operations as ops
@@ -13,7 +14,7 @@ from grader.notation.errors import Misfit, NotationError, UnknownSymbol, Unreada
 from grader.notation.page import Page, checked_atoms, is_label, page_of
 from grader.notation.prose import Statement
 from grader.notation.symbols import SCALAR, Shape, Spelling, Symbol, Table, described
-from grader.notation.tree import Node, count_uses, is_op
+from grader.notation.tree import Node, Op, count_uses, is_op
 from grader.notation.vocabulary import RELATIONS
 
 
@@ -32,6 +33,7 @@ class Form:
     in_terms_of: Sequence[Symbol] = ()
     numeric: bool = False
     has_unit: bool = False
+    is_threshold: bool = False
     is_dimensions: bool = False
     """It is an array's shape, so `×` separates."""
 
@@ -63,6 +65,8 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
     units: dict[int, str] = {}
     if form.numeric and form.shape == SCALAR:
         atoms = numerals.with_percent_signs(numerals.with_commas_read(atoms))
+    if form.is_threshold:
+        atoms = numerals.without_lower_bound(atoms)
     if form.has_unit:
         atoms, units = numerals.with_units(atoms, table, any_word=form.numeric)
     if form.is_dimensions:
@@ -84,9 +88,7 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
                 raise Unreadable("The entries were not all found. Write them as `(a, b)`.") from None
             raise
     bare = not any(atom.kind == "span" for atom in atoms) or form.numeric
-    hedged = bare and all(
-        words.HEDGES.intersection(each.before) or each.before == [","] for each in candidates[1:]
-    )
+    hedged = bare and all(words.HEDGES.intersection(each.before) or each.before == [","] for each in candidates[1:])
     return Reading(values, hedged, page.left_over([value.atoms for value in values]))
 
 
@@ -109,6 +111,8 @@ def _with_dimensions_listed(atoms: Sequence[Atom]) -> list[Atom]:
     if "R" in texts and texts[texts.index("R") + 1 :][:2] == ["^", "{"]:
         start = texts.index("R") + 2
         atoms = atoms[start + 1 : group_end(atoms, start)]
+    if any(atom.text == "," and after.kind == "number" for atom, after in pairwise(atoms)):
+        return list(atoms)
     return [mark(",", atom) if atom.text in ("×", "x", "X", "*", "by") else atom for atom in atoms]
 
 
@@ -216,12 +220,7 @@ class _Finder:
         """A tuple or a matrix that is given entry by entry, or row by row."""
         rows, columns = self._form.shape or (len(candidates), 1)
         are_listed = all(each.before == [","] for each in candidates[1:])
-        if (
-            len(candidates) < 2
-            or not isinstance(rows, int)
-            or rows == 1
-            or not (self._form.shape or are_listed)
-        ):
+        if len(candidates) < 2 or not isinstance(rows, int) or rows == 1 or not (self._form.shape or are_listed):
             return None
         if len(candidates) != rows and not are_listed:
             return None
@@ -232,9 +231,7 @@ class _Finder:
         except WrongShape:
             return None
         node = ops.listed([value.node for value in values])
-        return Value(
-            self._fitted(node, self._form.shape), "", [atom for value in values for atom in value.atoms]
-        )
+        return Value(self._fitted(node, self._form.shape), "", [atom for value in values for atom in value.atoms])
 
     def _in_order(self, entries: Sequence[Statement]) -> Sequence[Statement]:
         def position(statement: Statement) -> int | None:
@@ -254,19 +251,11 @@ class _Finder:
 
     def _last_member(self, statement: Statement, shape: Shape | None) -> Value:
         members, signs = split(statement.atoms, RELATIONS)
-        if (
-            signs
-            and signs[-1].text in "≥>"
-            and [atom.text for atom in members[-1]] == ["0"]
-            and not self._form.numeric
-        ):
+        if signs and signs[-1].text in "≥>" and [atom.text for atom in members[-1]] == ["0"] and not self._form.numeric:
             members, signs = members[:-1], signs[:-1]
         if self._page.boxes:
             members = members[
-                : max(
-                    index for index, member in enumerate(members) if self._page.is_boxed(member) or not index
-                )
-                + 1
+                : max(index for index, member in enumerate(members) if self._page.is_boxed(member) or not index) + 1
             ]
         if unequal := [sign for sign in signs[: len(members) - 1] if sign.text != "="]:
             raise Unreadable("A value is asked for, and this is an inequality.", unequal[0].start)
@@ -301,9 +290,7 @@ class _Finder:
         node = self._fitted(self._page.read(atoms), shape)
         # With no `$` to say where the formula starts, a misspelt first name would pass for prose.
         if before and not member[0].maths and not self._form.numeric and _is_strange(before):
-            raise Unreadable(
-                f"`{before[-1]}` is not a symbol of this problem. If it is prose, put `:` after it."
-            )
+            raise Unreadable(f"`{before[-1]}` is not a symbol of this problem. If it is prose, put `:` after it.")
         needed = self._form.in_terms_of
         if needed and not any(count_uses(node, symbol) for symbol in needed):
             raise Misfit(f"The answer must be in terms of {', '.join(symbol.name for symbol in needed)}.")
@@ -322,17 +309,9 @@ class _Finder:
         return atoms[start:]
 
     def _fitted(self, node: Node, shape: Shape | None) -> Node:
-        if (
-            is_op(node, "array", "transpose")
-            and ops.is_vector(node)
-            and (shape is None or isinstance(shape[0], int))
-        ):
+        if is_op(node, "array", "transpose") and ops.is_vector(node) and (shape is None or isinstance(shape[0], int)):
             literal = node.args[0] if is_op(node, "transpose") else node
-            node = (
-                replace(literal, name="tuple", shape=(len(literal.args), 1))
-                if is_op(literal, "array")
-                else node
-            )  # type: ignore[call-arg]
+            node = Op("tuple", literal.args, (len(literal.args), 1)) if is_op(literal, "array") else node
         if shape is not None and node.shape != shape:
             if getattr(node, "value", None) == 0 or not (is_op(node, "tuple") and node.shape[::-1] == shape):
                 raise WrongShape(node, shape)
@@ -351,6 +330,4 @@ def _without_space(atoms: Sequence[Atom]) -> Sequence[Atom]:
 
 def _is_strange(before: Sequence[str]) -> bool:
     word = before[-1]
-    return (
-        word.isascii() and word.isalpha() and word not in words.COMMON and not word.endswith(("ize", "ise"))
-    )
+    return word.isascii() and word.isalpha() and word not in words.COMMON and not word.endswith(("ize", "ise"))

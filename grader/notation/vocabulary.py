@@ -137,11 +137,7 @@ FUNCTIONS = _table(
     asech asech arcsech arsech
     acsch acsch arccsch arcsch
     """
-) | {
-    name + ending: name + ending
-    for name in ("sin", "cos", "tan", "cot", "sec", "csc")
-    for ending in ("", "h")
-}
+) | {name + ending: name + ending for name in ("sin", "cos", "tan", "cot", "sec", "csc") for ending in ("", "h")}
 OPERATOR_WORDS = {"sum": "∑", "prod": "∏", "nabla": "∇", "grad": "∇", "partial": "∂"}
 INDICATOR_WORDS = ("1", "I", "ind", "Ind", "indicator", "Indicator", "δ", "delta", "int", "float")
 

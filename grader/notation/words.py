@@ -14,9 +14,7 @@ LEADS_IN = _words(
     "so thus hence therefore then answer about approximately approx roughly around as by namely i.e. i.e it's that's"
 )
 DEFINES = _words("where with let define defining denote denoting here writing write put set")
-SETS_ASIDE = DEFINES | _words(
-    "since because if when for using use recall setting assuming note given substituting"
-)
+SETS_ASIDE = DEFINES | _words("since because if when for using use recall setting assuming note given substituting")
 HEDGES = _words("or maybe perhaps possibly either alternatively actually vs versus")
 CONDITIONS = _words("if when otherwise else")
 UNITS = re.compile(r"(?i:[kmgt]i?b|(?:kilo|mega|giga|tera|kibi|mebi|gibi)?(?:byte|bit)s?|nats?)|B|.*字节")
@@ -84,8 +82,6 @@ def changing_word(before: Sequence[str], after: Sequence[str]) -> str | None:
             break
         if word in _CHANGES_WHAT_PRECEDES or (word == "not" and "is" in after[:position]):
             return word
-        if UNITS.fullmatch(word) or (
-            word == "times" and after[position + 1 : position + 2] in (["the"], ["a"])
-        ):
+        if UNITS.fullmatch(word) or (word == "times" and after[position + 1 : position + 2] in (["the"], ["a"])):
             return word
     return None

@@ -20,9 +20,7 @@ def write_submission(out: Path, report: Report, limits: Limits) -> None:
     _write(own / "report.html", pages.student_page(report, limits))
 
 
-def write_class(
-    out: Path, graded: Sequence[tuple[Upload, Report]], warnings: Sequence[str], limits: Limits
-) -> None:
+def write_class(out: Path, graded: Sequence[tuple[Upload, Report]], warnings: Sequence[str], limits: Limits) -> None:
     # Without the byte-order mark, Excel garbles names that are not ASCII.
     _write(out / "gradebook.csv", gradebook.gradebook_csv(graded), "utf-8-sig")
     _write(out / "instructor.html", pages.instructor_page(graded, warnings, limits))

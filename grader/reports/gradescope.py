@@ -40,9 +40,7 @@ def _results(report: Report, room: int) -> dict[str, Any]:
     summary = f"{report.score:g} of {report.max_score:g} points."
     if report.awaiting_review:
         summary += f" Up to {report.awaiting_review:g} more await review."
-    efficiencies = {
-        part.id: _measurements(part).get("efficiency") for part in report.parts if part.verdict != "review"
-    }
+    efficiencies = {part.id: _measurements(part).get("efficiency") for part in report.parts if part.verdict != "review"}
     return {
         "score": report.score,
         "output": _cut("\n".join([summary, *report.warnings]), room),
@@ -57,9 +55,7 @@ def _results(report: Report, room: int) -> dict[str, Any]:
         },
         "tests": [_test(part, room) for part in report.parts],
         "leaderboard": [
-            {"name": f"{part} efficiency", "value": value}
-            for part, value in efficiencies.items()
-            if value is not None
+            {"name": f"{part} efficiency", "value": value} for part, value in efficiencies.items() if value is not None
         ],
     }
 

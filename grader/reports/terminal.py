@@ -25,9 +25,7 @@ _COLOURS: dict[Verdict, str] = {
 _WARNINGS_A_SUBMISSION = 3
 
 
-def summarise(
-    console: Console, graded: Sequence[tuple[Upload, Report]], warnings: Sequence[str], out: Path
-) -> None:
+def summarise(console: Console, graded: Sequence[tuple[Upload, Report]], warnings: Sequence[str], out: Path) -> None:
     reports = [report for _, report in graded]
     console.print()
     console.print(_printable(reports[0].title), style="bold")

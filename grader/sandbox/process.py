@@ -148,9 +148,7 @@ class Child:
             self._process.wait(timeout=2)
         code = self._process.returncode
         if self._flooded:
-            return Stopped(
-                f"The program printed more than {self._limits.file_bytes / MB:g} MB and was stopped."
-            )
+            return Stopped(f"The program printed more than {self._limits.file_bytes / MB:g} MB and was stopped.")
         if code is None:
             return Stopped("The program closed the grader's channel.")
         if code < 0:

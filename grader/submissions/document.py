@@ -36,9 +36,7 @@ def read_document(name: str, cells: Sequence[Cell], outline: Outline, limits: Li
 
 def _read(name: str, cells: Sequence[Cell], outline: Outline, limits: Limits) -> Findings:
     lines = [line for cell in cells for line in _lines(cell, outline, limits)]
-    headings = {
-        index: found for index, line in enumerate(lines) if (found := answer_heading(line.text, outline))
-    }
+    headings = {index: found for index, line in enumerate(lines) if (found := answer_heading(line.text, outline))}
     starts = [index for index in headings if lines[index].context == "open"]
     levels = Counter(headings[index].level for index in starts)
     # One heading typed a level too high must not swallow the problems that follow it.

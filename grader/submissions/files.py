@@ -128,9 +128,7 @@ class _Collector:
     def _read(self, read: Callable[[int], bytes]) -> bytes:
         data = read(self._limits.file_bytes + 1)
         if len(data) > self._limits.file_bytes:
-            raise UnreadableFile(
-                f"it is larger than the limit of {self._limits.file_bytes / MB:g} MB a file."
-            )
+            raise UnreadableFile(f"it is larger than the limit of {self._limits.file_bytes / MB:g} MB a file.")
         return data
 
     def _add_text(self, name: str, data: bytes) -> None:

@@ -30,9 +30,7 @@ def read_records(file: Item, limits: Limits) -> dict[str, Record]:
         raise UnreadableFile(next(iter(files.unreadable.values()), "it is a link."))
     try:
         # Every scalar stays text, so the id `0123` keeps its zero.
-        values = yaml.load(
-            _STRAY_END.sub("\n", files.texts[file.name]), getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-        )
+        values = yaml.load(_STRAY_END.sub("\n", files.texts[file.name]), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise UnreadableFile(f"it is not valid YAML{f' (line {mark.line + 1})' if mark else ''}.") from error

@@ -26,9 +26,7 @@ _LONGEST_LEAD = 120
 _ID = re.compile(r"\w[\w-]*\.\w[\w-]*")
 _LABEL = re.compile(r"\s*(?:[-*+]\s+)?\*\*(?P<label>[^*]{1,80})\*\*(?P<rest>.*)")
 _CLOSING_MARKS = re.compile(r"</h[1-6]>|\{#[\w.-]+\}|<a\s[^<>]*>\s*</a>|\s#+\s*$|¶", re.IGNORECASE)
-_POINTS = re.compile(
-    r"[(\[（]\s*[\d.]+\s*(?:bonus\s+)?(?:points?|pts?|marks?|分)[^()\[\]]*[)\]）]", re.IGNORECASE
-)
+_POINTS = re.compile(r"[(\[（]\s*[\d.]+\s*(?:bonus\s+)?(?:points?|pts?|marks?|分)[^()\[\]]*[)\]）]", re.IGNORECASE)
 _NUMBERED_PROBLEM = re.compile(r"(?:problem|question|exercise)\s*\w?\d")
 
 

@@ -5,9 +5,7 @@ import re
 import textwrap
 import warnings
 
-_MAGIC = re.compile(
-    r"([ \t]*)(?:(?:\w+\s*=\s*)?[%!]\s?[%A-Za-z./]|\?+\w|[\w.]+\?+\s*$|(?:pip3?|conda|cd|ls|pwd)\s)"
-)
+_MAGIC = re.compile(r"([ \t]*)(?:(?:\w+\s*=\s*)?[%!]\s?[%A-Za-z./]|\?+\w|[\w.]+\?+\s*$|(?:pip3?|conda|cd|ls|pwd)\s)")
 _TIMED = re.compile(r"([ \t]*)%time\s+")
 # Each one costs a parse.
 _MOST_MAGICS = 200

@@ -84,6 +84,4 @@ def _is_stub(statement: Statement, function: str) -> bool:
     node = statement.node
     if not (isinstance(node, ast.FunctionDef) and node.name == function):
         return False
-    return all(
-        re.match(r"""raise NotImplementedError|pass$|\.\.\.$|['"]""", ast.unparse(line)) for line in node.body
-    )
+    return all(re.match(r"""raise NotImplementedError|pass$|\.\.\.$|['"]""", ast.unparse(line)) for line in node.body)

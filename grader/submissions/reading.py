@@ -118,9 +118,7 @@ def _about_files(files: Files, outline: Outline, *, found_any: bool) -> Iterator
             "answers.md, answers.json or a notebook, with headings such as `### Answer " + part + "`"
             for part in outline.parts[:1]
         ]
-        wanted += [
-            f"{file} or a notebook that defines `{function}`" for function, file in outline.functions.items()
-        ]
+        wanted += [f"{file} or a notebook that defines `{function}`" for function, file in outline.functions.items()]
         found = [*files.texts, *files.unreadable, *files.others]
         listed = ", ".join(found[:10]) + ", …" * (len(found) > 10) if found else "no files"
         yield f"No answers were found. Expected: {'; '.join(wanted)}. Found: {listed}."

@@ -108,9 +108,7 @@ def _is_rule(line: Line) -> bool:
     return line.context == "open" and not line.in_code and bool(_RULE.fullmatch(line.text.strip()))
 
 
-def _cut_at_rule(
-    lines: Sequence[Line], *, essay: bool, choice: bool
-) -> tuple[Sequence[Line], Sequence[Line]]:
+def _cut_at_rule(lines: Sequence[Line], *, essay: bool, choice: bool) -> tuple[Sequence[Line], Sequence[Line]]:
     """Split at the first rule that follows a finished answer, or follows the placeholder."""
     filled = [index for index, line in enumerate(lines) if line.text.strip() and not _is_rule(line)]
     if not filled:

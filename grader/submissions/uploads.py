@@ -44,9 +44,7 @@ def find_class(path: Path, outline: Outline, limits: Limits, reserved: Iterable[
     items = _top(Item.at(path), outline)
     paperwork = [item for item in items if _is_paperwork(item)]
     found = by_student([item for item in items if not _is_paperwork(item)])
-    warnings = [
-        f"{shown(item.name)} was not taken for a submission." for item in paperwork if item.name != METADATA
-    ]
+    warnings = [f"{shown(item.name)} was not taken for a submission." for item in paperwork if item.name != METADATA]
     if metadata := next((item for item in paperwork if item.name == METADATA), None):
         try:
             found = _identified(found, metadata, limits)

@@ -32,8 +32,6 @@ def output(queries: Matrix | None, keys: Matrix | None, values: Matrix | None) -
     for token, query in enumerate(queries):
         scores = [query[0] * key[0] + query[1] * key[1] for key in keys[: token + 1]]
         weights = [Fraction(exp(max(score - max(scores), Fraction(-100)) / sqrt(2))) for score in scores]
-        mixed = [
-            sum((w * row[at] for w, row in zip(weights, values, strict=False)), Fraction(0)) for at in (0, 1)
-        ]
+        mixed = [sum((w * row[at] for w, row in zip(weights, values, strict=False)), Fraction(0)) for at in (0, 1)]
         rows.append([entry / sum(weights) for entry in mixed])
     return rows

@@ -92,18 +92,10 @@ TASK = KernelTask(
     conditioning=lambda q, k, v, causal: max(1, logits(q.float(), k.float()).abs().max().item()),
     bugs={
         "It is what ignoring `causal` gives.": lambda q, k, v, causal: formula(q, k, v, not causal),
-        "It is what letting each token see the next one gives.": lambda *arguments: formula(
-            *arguments, ahead=1
-        ),
-        "It is what leaving out the scale 1/√dim gives.": lambda q, *rest: formula(
-            q * q.shape[-1] ** 0.5, *rest
-        ),
-        "It is what dividing by dim, not by its root, gives.": lambda q, *rest: formula(
-            q / q.shape[-1] ** 0.5, *rest
-        ),
-        "It is what a scale fixed for dim = 64 gives.": lambda q, *rest: formula(
-            q * q.shape[-1] ** 0.5 / 8, *rest
-        ),
+        "It is what letting each token see the next one gives.": lambda *arguments: formula(*arguments, ahead=1),
+        "It is what leaving out the scale 1/√dim gives.": lambda q, *rest: formula(q * q.shape[-1] ** 0.5, *rest),
+        "It is what dividing by dim, not by its root, gives.": lambda q, *rest: formula(q / q.shape[-1] ** 0.5, *rest),
+        "It is what a scale fixed for dim = 64 gives.": lambda q, *rest: formula(q * q.shape[-1] ** 0.5 / 8, *rest),
         "It is what swapping q and k gives.": lambda q, k, v, causal: formula(k, q, v, causal),
         "It is the plain mean of v.": lambda q, *rest: formula(q * 0, *rest),
     },

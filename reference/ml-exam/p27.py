@@ -29,8 +29,5 @@ def iterated_values(over_actions: Callable[[Iterable[float]], float]) -> dict[Ce
 
 def policy() -> str:
     values = iterated_values(max)
-    best = [
-        "".join(a for a, worth in returns(cell, values).items() if worth > values[cell] - 1e-6)
-        for cell in CELLS
-    ]
+    best = ["".join(a for a, worth in returns(cell, values).items() if worth > values[cell] - 1e-6) for cell in CELLS]
     return "\n".join(" ".join(best[start : start + 5]) for start in range(0, 25, 5))

@@ -68,9 +68,7 @@ def distributed(place: Place) -> Iterator[Node]:
     if is_op(node, "product"):
         for at, factor in enumerate(node.args):
             if is_op(factor, "add"):
-                yield ops.add(
-                    [product([*node.args[:at], term, *node.args[at + 1 :]]) for term in factor.args]
-                )
+                yield ops.add([product([*node.args[:at], term, *node.args[at + 1 :]]) for term in factor.args])
     elif is_op(node, "negative", "transpose", "quotient") and is_op(node.args[0], "add"):
         yield ops.add([replace(node, args=(term, *node.args[1:])) for term in node.args[0].args])
     elif isinstance(node, Binder) and node.name == "sum" and is_op(node.args[2], "add"):

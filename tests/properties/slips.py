@@ -107,11 +107,7 @@ def symbol(place: Place) -> Iterator[Node]:
         yield from (name for name in _symbols(place) if name.shape == node.shape)
         for other in dict.fromkeys(place.table.by_spelling.values()):
             alike = len(other.over) == len(node.symbol.over) and other.arguments == node.symbol.arguments
-            if (
-                node.args
-                and alike
-                and (other.shape, other.callable) == (node.symbol.shape, node.symbol.callable)
-            ):
+            if node.args and alike and (other.shape, other.callable) == (node.symbol.shape, node.symbol.callable):
                 yield replace(node, symbol=other)
 
 

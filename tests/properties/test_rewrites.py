@@ -24,9 +24,7 @@ def assert_accepted(key, node, printer):
 
 @pytest.mark.parametrize("rewrite", REWRITES)
 def test_each_way_of_rewriting_is_accepted(rewrite):
-    found = [
-        (key, node) for key in KEYS.values() for node in edited(key.node, key.part.table, REWRITES[rewrite])
-    ]
+    found = [(key, node) for key in KEYS.values() for node in edited(key.node, key.part.table, REWRITES[rewrite])]
     assert found
     for turn, (key, node) in enumerate(found[:: 1 + len(found) // 14]):
         assert_accepted(key, node, (latex, plain)[turn % 2])

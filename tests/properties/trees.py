@@ -82,11 +82,7 @@ class Grower:
         return self.pick([*bound, *bound, number(1), number(2), *[_named("k")] * (dim is _N)])
 
     def _leaf(self, shape: Shape) -> Node:
-        names = [
-            symbol
-            for symbol in TABLE.symbols
-            if symbol.shape == shape and not (symbol.callable or symbol.dummy)
-        ]
+        names = [symbol for symbol in TABLE.symbols if symbol.shape == shape and not (symbol.callable or symbol.dummy)]
         if not names:
             if shape == (_N, _N):
                 return ops.multiply(_named("M"), ops.transposed(_named("M")))

@@ -165,9 +165,7 @@ def test_gain_ratios_are_mutual_information_over_the_features_entropy(key, cours
     applications, feature = {}, ""
     for name, value, refused, approved in course.table(course.problems["p15"].statement)[1:]:
         feature = name or feature
-        applications.setdefault(feature, []).extend(
-            [(value, 0)] * int(refused) + [(value, 1)] * int(approved)
-        )
+        applications.setdefault(feature, []).extend([(value, 0)] * int(refused) + [(value, 1)] * int(approved))
     ratios = {}
     for feature, pairs in applications.items():
         values, decisions = zip(*pairs, strict=True)

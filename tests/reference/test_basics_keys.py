@@ -78,9 +78,7 @@ def test_the_exponential_family_rebuilds_the_poisson_probabilities_and_their_mea
         return torch.tensor([key("p05.b", y=y) * math.exp(eta * y - a) for y in range(40)])
 
     counts, rate = torch.arange(40.0), 0.5 + 3 * torch.rand(())
-    torch.testing.assert_close(
-        probabilities(key("p05.eta", lambda_=rate)), Poisson(rate).log_prob(counts).exp()
-    )
+    torch.testing.assert_close(probabilities(key("p05.eta", lambda_=rate)), Poisson(rate).log_prob(counts).exp())
     key.equals("p05.a", 1, eta=0)
     theta, x = torch.rand(2, 3) - 0.3
     key.equals("p05.response", probabilities(float(theta @ x)) @ counts, theta=theta, x=x)
@@ -104,8 +102,7 @@ def test_the_square_has_the_variance_along_z_as_its_mean(key, seeded):
     outcomes, probabilities, z = torch.randn(6, 3) + 2, torch.rand(6).softmax(0), torch.randn(3)
     # A key is evaluated at the first outcome, so each takes its turn there.
     u = [
-        float(key("p07.square", X=outcomes.roll(-at, 0), probabilities=probabilities.roll(-at), z=z))
-        for at in range(6)
+        float(key("p07.square", X=outcomes.roll(-at, 0), probabilities=probabilities.roll(-at), z=z)) for at in range(6)
     ]
     sigma = torch.cov(outcomes.T, correction=0, aweights=probabilities)
     torch.testing.assert_close(probabilities @ torch.tensor(u) ** 2, z @ sigma @ z)

@@ -104,8 +104,7 @@ def test_a_statement_shows_a_key_only_where_that_is_also_a_given(course):
         part.id
         for problem in course.problems.values()
         for part in problem.parts
-        if part.kind not in ("text", "derivation", "choice")
-        and gives_away(course, part.id, problem.statement)
+        if part.kind not in ("text", "derivation", "choice") and gives_away(course, part.id, problem.statement)
     }
     assert shown == KEYS_THAT_ARE_GIVENS
 

@@ -48,9 +48,7 @@ def test_only_rotating_the_targets_makes_attention_depend_on_offsets_alone(key, 
 
     def output(targets, start):
         turn = torch.exp(0.3j * torch.arange(start, start + 4.0))
-        inputs = (
-            torch.view_as_real(each * turn if name in targets else each) for name, each in tokens.items()
-        )
+        inputs = (torch.view_as_real(each * turn if name in targets else each) for name, each in tokens.items())
         return F.scaled_dot_product_attention(*inputs)
 
     for targets in ["q", "k", "v", "qk", "qv", "kv", "qkv"]:
@@ -73,9 +71,7 @@ def test_the_blocks_and_their_jacobians_are_those_of_torchs_transformer_layer(ke
     key.equals("p19.prenorm", block(x), x_l=x, LN=norm, Sublayer=sublayer)
     key.equals("p19.pre_jacobian", jacobian(block, x), N=jacobian(norm, x), F=jacobian(sublayer, norm(x)))
     layer.norm_first = False
-    key.equals(
-        "p19.post_jacobian", jacobian(block, x), N=jacobian(norm, x + sublayer(x)), F=jacobian(sublayer, x)
-    )
+    key.equals("p19.post_jacobian", jacobian(block, x), N=jacobian(norm, x + sublayer(x)), F=jacobian(sublayer, x))
 
 
 @derives("p19.identity_path")

@@ -23,9 +23,7 @@ def validated(report):
 
 def test_a_real_submission_has_one_valid_test_for_each_part():
     report = grader.grade("attention", EXAMPLES / "attention" / "misled")
-    found = [
-        (test["extra_data"]["part"], test["extra_data"]["verdict"]) for test in validated(report)["tests"]
-    ]
+    found = [(test["extra_data"]["part"], test["extra_data"]["verdict"]) for test in validated(report)["tests"]]
     assert found == [(part.id, part.verdict) for part in report.parts]
 
 

@@ -45,9 +45,7 @@ def test_pages_are_typeset_and_load_nothing(report_of):
         assert not re.search(r'(?:src|href)="(?!#|\./|data:)', page)
 
 
-@pytest.mark.parametrize(
-    "latex", [r"\left( x", "x^1^2", r"\frac", r"\sqrt", "{" * 1400 + "}" * 1400], ids=len
-)
+@pytest.mark.parametrize("latex", [r"\left( x", "x^1^2", r"\frac", r"\sqrt", "{" * 1400 + "}" * 1400], ids=len)
 def test_a_formula_that_cannot_be_typeset_does_not_cost_the_page(latex, report_of):
     assert "Still here." in pages(report_of(Result("wrong", "Still here.", read_as=latex)))[0]
 

@@ -40,9 +40,7 @@ def test_a_percent_sign_in_python_is_no_magic(program):
 
 
 def test_a_cell_that_writes_the_file_is_the_program(program):
-    assert (
-        value_of(program(f"%%writefile rmsnorm.py\nSCALE = 4\n{KERNEL}", "from rmsnorm import rmsnorm")) == 4
-    )
+    assert value_of(program(f"%%writefile rmsnorm.py\nSCALE = 4\n{KERNEL}", "from rmsnorm import rmsnorm")) == 4
 
 
 def test_a_kernel_with_broken_syntax_is_kept_so_that_its_student_is_told(program):

@@ -90,9 +90,7 @@ def test_a_log_beside_the_answers_draws_no_warning(read):
     assert read({"answers.md": SHEET, "config.json": "{oops", "log.txt": "epoch 1"}).warnings == ()
 
 
-@pytest.mark.parametrize(
-    "line", ["$$", "```a", "<!--", "---", "# h", "### Answer p01.mean", "**b**", "\\[ x"]
-)
+@pytest.mark.parametrize("line", ["$$", "```a", "<!--", "---", "# h", "### Answer p01.mean", "**b**", "\\[ x"])
 def test_a_long_run_of_one_kind_of_line_is_read_quickly(line, read):
     start = time.process_time()
     submission = read({"answers.md": f"{SHEET}### Answer p01.mean\n" + f"{line}\n" * 5000})
