@@ -32,20 +32,23 @@ class Working:
 def read_working(text: str, table: Table) -> Working:
     page = page_of(text, *checked_atoms(text, table), table)
     relations = [statement for statement in page.statements if statement.has_relation]
-    conditions = [statement for statement in relations if _is_condition(statement)]
+    conditions = [each for at, each in enumerate(relations) if _is_condition(each, relations[max(at - 1, 0)])]
     chains = [_lines(page, each) for each in relations if not any(each is other for other in conditions)]
     if not chains:
         for statement in page.statements:
             page.read(statement.atoms)
         if not page.statements:
             raise Unreadable("No formula was found in this answer.")
-    return Working(chains, len(conditions) > 1 or (bool(conditions) and len(chains) > 1), page)
+    # After a single chain, conditions only remark on it.
+    by_cases = bool(conditions) and (len(chains) > 1 or (len(conditions) > 1 and relations[0] is conditions[0]))
+    return Working(chains, by_cases, page)
 
 
-def _is_condition(statement: Statement) -> bool:
-    """As in "Case 1: $i = y$" and "if $y = 0$"."""
+def _is_condition(statement: Statement, previous: Statement) -> bool:
+    """As in "Case 1: $i = y$", "if $y = 0$" and "for $y = 0$ and $y = 1$"."""
     is_short = len(statement.atoms) == 3 and statement.atoms[0].kind in ("word", "letter")
-    return is_short and bool((words.CONDITIONS | {"for", "case", ":", "suppose"}).intersection(statement.before[-3:]))
+    before = previous.before if statement.before == ["and"] else statement.before
+    return is_short and bool((words.CONDITIONS | {"for", "case", ":", "suppose"}).intersection(before[-3:]))
 
 
 def _lines(page: Page, statement: Statement) -> list[Line]:

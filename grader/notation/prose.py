@@ -146,6 +146,9 @@ def _is_remark(group: Sequence[Atom], before: Sequence[Atom], table: Table) -> b
         return False
     # One unknown word before mathematics is more likely a misspelt name than a remark.
     flags = _prose_flags(items, table)
+    has_chinese = any(item[0].kind == "prose" and words.cue(item[0].text) == item[0].text for item in items)
+    if (has_chinese and group[0].spaced) or (flags[0] and before and before[0].kind == "span" and not group[0].maths):
+        return True
     return all(flags[:2]) or (flags[0] and inside[0].text.lower() in words.COMMON) or inside[0].kind == "prose"
 
 

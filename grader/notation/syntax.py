@@ -68,7 +68,7 @@ class _Tokens(lark.lexer.Lexer):
     def __init__(self, configuration: object) -> None:
         pass
 
-    def lex(self, tokens: Sequence[Token]) -> Iterator[lark.Token]:  # type: ignore[override]
+    def lex(self, tokens: Sequence[Token]) -> Iterator[lark.Token]:
         for token in tokens:
             wrapped = lark.Token(token.type, token.text, token.start)
             wrapped.value = Syntax(token.type.lower(), token)

@@ -1,0 +1,39 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CASES = Path(__file__).parents[1] / "cases"
+FILES = sorted(str(file.relative_to(CASES)) for file in CASES.rglob("*.jsonl"))
+
+SOME_RESULTS = """
+import json, sys
+from grader.checks.written import WrittenChecks
+from grader.course.loading import load_assignment
+checks = WrittenChecks(load_assignment("ml-exam"))
+cases = [case for case in map(json.loads, open(sys.argv[1], encoding="utf-8")) if case["part"][0] == "p"][::7]
+results = [repr(checks.result(case["part"], {case["part"]: case["answer"]})) for case in cases[:: int(sys.argv[2])]]
+print(json.dumps(results[:: int(sys.argv[2])]))
+"""
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_every_case_gets_its_verdict(judge, file):
+    cases = [json.loads(line) for line in (CASES / file).read_text(encoding="utf-8").splitlines()]
+    results = [(case, judge(case)) for case in cases]
+    assert results
+    assert [
+        (case, result.verdict, result.message) for case, result in results if result.verdict != case["expect"]
+    ] == []
+    assert [case for case, result in results if result.verdict == "correct" and not result.read_as] == []
+
+
+def test_results_depend_neither_on_the_process_nor_on_the_order_of_answers():
+    def results(step, seed):
+        command = [sys.executable, "-c", SOME_RESULTS, CASES / "answers.jsonl", step]
+        return json.loads(subprocess.check_output(command, env={**os.environ, "PYTHONHASHSEED": seed}))
+
+    assert results("1", "1") == results("-1", "2")
