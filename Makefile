@@ -5,15 +5,17 @@ READY := .venv/.installed
 .PHONY: grade test lint setup gpu-check
 
 # With no ASSIGNMENT, every example class is graded. With SUBMISSIONS alone, the assignment is ml-exam.
+# The examples are our own code, so they also run where the machine cannot hide the keys.
 grade: $(READY)
 ifeq ($(ASSIGNMENT)$(SUBMISSIONS),)
 	@status=0; for class in submissions_example/*/; do \
 		name=$$(basename "$$class"); \
-		$(BIN)/grader grade "$$name" "$$class" --out "$${OUT:-out}/$$name" || status=$$?; \
+		$(BIN)/grader grade "$$name" "$$class" --out "$${OUT:-out}/$$name" --unconfined || status=$$?; \
 	done; exit $$status
 else
 	@name=$$(basename "$${ASSIGNMENT:-ml-exam}"); \
-	$(BIN)/grader grade "$${ASSIGNMENT:-ml-exam}" "$${SUBMISSIONS:-submissions_example/$$name}" --out "$${OUT:-out/$$name}"
+	$(BIN)/grader grade "$${ASSIGNMENT:-ml-exam}" "$${SUBMISSIONS:-submissions_example/$$name}" --out "$${OUT:-out/$$name}" \
+		$(if $(SUBMISSIONS),,--unconfined) $(FLAGS)
 endif
 
 test: $(READY)
@@ -30,7 +32,7 @@ setup: $(READY)
 gpu-check:
 	$(PYTHON) -c 'import torch, sys; torch.cuda.is_available() or sys.exit("gpu-check needs a GPU that PyTorch can use.")'
 	PYTHONPATH="$(CURDIR):$$PYTHONPATH" $(PYTHON) -m pytest -m cuda tests/kernels
-	PYTHONPATH="$(CURDIR):$$PYTHONPATH" $(PYTHON) -m grader grade kernels submissions_example/kernels --device cuda --out out/gpu-check
+	PYTHONPATH="$(CURDIR):$$PYTHONPATH" $(PYTHON) -m grader grade kernels submissions_example/kernels --device cuda --out out/gpu-check --unconfined
 	PYTHONPATH="$(CURDIR):$$PYTHONPATH" $(PYTHON) benchmarks/kernels.py --device cuda
 
 $(READY): pyproject.toml constraints.txt

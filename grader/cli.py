@@ -52,10 +52,13 @@ def _grade(
         int | None, typer.Option(min=1, help="Processes for written answers. By default, up to one a core.")
     ] = None,
     device: Annotated[_Device, typer.Option(help="Where code runs. With auto, the assignment decides.")] = _Device.auto,
+    unconfined: Annotated[
+        bool, typer.Option("--unconfined", help="Run code even where it could read the keys. For code that you trust.")
+    ] = False,
 ) -> None:
     """Grade a class into a gradebook, and a report and Gradescope results for each submission."""
     try:
-        grader = Grader(load_assignment(assignment), device.value)
+        grader = Grader(load_assignment(assignment), device.value, private=[submissions, out], unconfined=unconfined)
     except AssignmentError as error:
         _refuse(str(error))
     found = _class_at(submissions, out, grader)

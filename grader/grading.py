@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from grader.checks.written import CODE_KINDS, WrittenChecks
-from grader.course.loading import load_assignment
+from grader.course.loading import builtin_course, load_assignment
 from grader.course.model import Assignment, Part, Problem
 from grader.course.settings import AssignmentError, running_plugins
 from grader.report import PartReport, Report, Result
@@ -32,7 +32,12 @@ _log = logging.getLogger("grader")
 class Grader:
     """An assignment with its keys prepared."""
 
-    def __init__(self, assignment: Assignment, device: str = "auto") -> None:
+    def __init__(
+        self, assignment: Assignment, device: str = "auto", *, private: Sequence[Path] = (), unconfined: bool = False
+    ) -> None:
+        """`private` are the submissions and results, which students' code must not reach."""
+        self._private = private
+        self._unconfined = unconfined
         self.assignment = assignment
         self._device = assignment.device if device == "auto" else device
         self.outline = Outline(
@@ -57,8 +62,11 @@ class Grader:
         if find_spec("torch") is None:
             raise AssignmentError(f"{self.assignment.name} grades code, which needs the extra `mlgrader[kernels]`.")
         from grader.checks.code import CodeJudge
+        from grader.sandbox.secrets import Secrets
 
-        return CodeJudge(self._device, self.assignment.limits)
+        courses = tuple({self.assignment.course, builtin_course()})
+        secrets = Secrets((*(course / "reference" for course in courses), *self._private), courses)
+        return CodeJudge(self._device, self.assignment.limits, secrets, unconfined=self._unconfined)
 
     def grade(self, upload: Upload) -> Report:
         read = partial(read_submission, upload.sources, self.outline, self.assignment.limits)
@@ -146,10 +154,13 @@ def _error(note: str) -> Result:
     return Result("error", message, instructor_note=note)
 
 
-def grade(assignment: str | Path, submission: str | Path) -> Report:
-    """Grade a folder, an archive or an answer file against a built-in assignment or one in a folder."""
+def grade(assignment: str | Path, submission: str | Path, *, unconfined: bool = False) -> Report:
+    """Grade a folder, an archive or an answer file against a built-in assignment or one in a folder.
+
+    Code goes to review where it could read the keys, unless it is trusted enough to run `unconfined`.
+    """
     path = Path(submission).resolve(strict=True)
-    return Grader(load_assignment(assignment)).grade(upload_at(path))
+    return Grader(load_assignment(assignment), private=[path], unconfined=unconfined).grade(upload_at(path))
 
 
 def grade_class(grader: Grader, uploads: Sequence[Upload], jobs: int) -> Iterator[Report]:

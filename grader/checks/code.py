@@ -1,11 +1,12 @@
 """Code: the two results of a kernel, for being right and for being fast. Importing this imports torch."""
 
 import runpy
-import secrets
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from secrets import randbits
 
 import torch
 
@@ -18,6 +19,7 @@ from grader.kernels.roofline import FEWEST_ROUNDS, Timing, efficiency
 from grader.kernels.task import KernelTask
 from grader.limits import Limits
 from grader.report import Figure, Result
+from grader.sandbox.secrets import Secrets
 
 # Nothing beats the roofline. This leaves room for the error in measuring it.
 _MOST_BELIEVABLE = 1.15
@@ -26,17 +28,28 @@ _MOST_BELIEVABLE = 1.15
 class CodeJudge:
     """Grades a class's kernels, one at a time, on one device."""
 
-    def __init__(self, wanted: str, limits: Limits) -> None:
+    def __init__(self, wanted: str, limits: Limits, secrets: Secrets, *, unconfined: bool) -> None:
         self.device: Device = "cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu"
         self.device_name = device_name(self.device)
         self._absent = wanted == "cuda" and self.device != "cuda"
         self._limits = limits
+        self._secrets = secrets
+        self._unconfined = unconfined
         self._references: dict[Path, dict[str, Sequence[Timing]]] = {}
 
+    @cached_property
+    def _danger(self) -> str:
+        return "" if self._unconfined else self._secrets.danger()
+
     def check(self, code: CodeTask, plugin: Path, source: str) -> tuple[Result, Result]:
+        if self._danger:
+            message = "Your code was not run, since the grading machine cannot confine it."
+            unrun = Result("review", message, instructor_note=self._danger, provisional=self._danger)
+            return unrun, unrun
         task = load_task(plugin)
-        program = Program(source, code.function, code.barred, code.seconds, code.memory_bytes, self._limits)
-        seed = secrets.randbits(62)
+        confinement = replace(self._secrets.confinement, memory_bytes=code.memory_bytes)
+        program = Program(source, code.function, code.barred, code.seconds, confinement, self._limits)
+        seed = randbits(62)
         if self._absent or self.device not in code.speed:
             findings = examine(program, task, self.device, seed, rounds=0)
             findings = replace(findings, doubt="The assignment's device is not on this machine.")

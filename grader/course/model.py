@@ -50,5 +50,10 @@ class Assignment:
         return self.folder.name
 
     @property
+    def course(self) -> Path:
+        """The folder that holds `assignments/` and `reference/`."""
+        return self.folder.parent.parent
+
+    @property
     def parts(self) -> list[Part]:
         return [part for problem in self.problems for part in problem.parts]

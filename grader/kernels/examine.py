@@ -92,6 +92,8 @@ def _examined(runner: Runner, task: KernelTask, calls: correctness.Calls, seed: 
         return Findings(faults, doubt="It was not timed.")
     if sys.platform != "linux":
         return Findings(faults, doubt="Kernels are timed on Linux only.")
+    if runner.device == "cpu" and not runner.child.can_be_read:
+        return Findings(faults, doubt="This machine does not let the judge read its own child's memory.")
     try:
         timings, doubt = _timed(runner, task, seed, rounds)
         if doubt:
@@ -101,8 +103,6 @@ def _examined(runner: Runner, task: KernelTask, calls: correctness.Calls, seed: 
         return Findings({**faults, TIMED_CASE: str(error)})
     except TimeoutError:
         return Findings(faults, doubt="The time limit ran out while it was being timed.")
-    except PermissionError:
-        return Findings(faults, doubt="This machine does not let the judge read its own child's memory.")
     return Findings(faults, timings=timings, doubt=doubt)
 
 

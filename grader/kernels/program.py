@@ -4,17 +4,20 @@ import contextlib
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from grader.kernels.memory import Region, owned_region
 from grader.limits import Limits
+from grader.sandbox.confinement import Confinement
 from grader.sandbox.process import Child, Message, Stopped
 
 # With glibc's defaults each large output is mapped afresh, and its page faults hide all else.
 _MALLOC = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 40)}
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "TORCHINDUCTOR_COMPILE_THREADS": "1"}
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "TORCHINDUCTOR_COMPILE_THREADS"), "1"
+)
 _LONGEST_ERROR = 2000
 
 
@@ -32,7 +35,7 @@ class Program:
     function: str
     barred: Sequence[str] = ()
     seconds: float = 300
-    memory_bytes: int = 8_000_000_000
+    confinement: Confinement = field(default_factory=Confinement)
     limits: Limits = field(default_factory=Limits)
 
 
@@ -58,26 +61,25 @@ class Runner:
 
     def start(self, triton: Literal["interpret", "compile"] = "interpret") -> None:
         self.stop()
-        program, file = self._program, f"{self._program.function}.py"
-        (self._scratch / file).write_text(program.source, encoding="utf-8")
-        environment = _MALLOC | _ONE_THREAD
-        if self.device == "cpu":
-            environment |= {"CUDA_VISIBLE_DEVICES": "", "TRITON_INTERPRET": str(int(triton == "interpret"))}
+        program = self._program
+        no_gpu = {"CUDA_VISIBLE_DEVICES": "", "TRITON_INTERPRET": str(int(triton == "interpret"))}
         self._child = Child(
             "grader.kernels.worker",
             self._scratch,
+            replace(program.confinement, gpu=self.device == "cuda"),
             seconds=self._deadline - time.monotonic(),
             limits=program.limits,
-            environment=environment,
+            before_import=_MALLOC | _ONE_THREAD,
+            environment=no_gpu if self.device == "cpu" else {},
             descriptors=[self._shared["descriptor"]] if "descriptor" in self._shared else [],
         )
         mode = triton if self.device == "cpu" else "launch"
         try:
-            self.ask("start", memory=program.memory_bytes, region=self._shared, device=self.device, triton=mode)
+            self.ask("start", region=self._shared, device=self.device, triton=mode)
         except (Raised, Stopped) as error:
             # None of the student's code has run yet.
             raise RuntimeError(f"The worker did not start: {error}\n{self.child.output}") from error
-        self.ask("load", file=file, function=program.function, barred=program.barred)
+        self.ask("load", source=program.source, function=program.function, barred=program.barred)
 
     def ask(self, request: str, **details: object) -> Message:
         reply = self.child.ask({"do": request, **details})

@@ -165,15 +165,13 @@ class Bench:
                     return elements.as_strided(like.shape, like.stride(), start).index_select(0, entries)
 
             else:
-                memory = stack.enter_context(open(f"/proc/{self._runner.child.pid}/mem", "rb", buffering=0))
 
                 def read(call: int, place: int | None, entries: torch.Tensor) -> torch.Tensor:
                     if place is None:
                         raise TypeError
                     output = torch.full((len(entries), *self._like.shape[1:]), torch.nan, dtype=self._like.dtype)
                     for row, entry in zip(output, entries.tolist(), strict=True):
-                        memory.seek(place + entry * row.nbytes)
-                        memory.readinto(row.view(torch.uint8).numpy().data)
+                        self._runner.child.read_into(row.view(torch.uint8).numpy().data, place + entry * row.nbytes)
                     return output
 
             yield read

@@ -2,10 +2,9 @@
 
 import contextlib
 import importlib.util
-import json
-import resource
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,6 @@ import torch
 from grader.kernels import barring, interpreter
 from grader.kernels.memory import export_cuda, opened_region
 from grader.kernels.task import Arguments
-from grader.sandbox import seccomp
 from grader.sandbox.process import Message
 
 _LARGE_BLOCK = 32 << 20
@@ -27,7 +25,8 @@ class _BadOutput(Exception):
 class _Worker:
     """Each public method answers the request of its name."""
 
-    def __init__(self) -> None:
+    def __init__(self, shared: int | None) -> None:
+        self._shared = shared
         self.barred: list[str] = []
         self.interpreted: list[str] = []
         self.file = ""
@@ -35,16 +34,11 @@ class _Worker:
         self._outputs: dict[int, torch.Tensor] = {}
         self._pin: torch.Tensor | None = None
 
-    def start(self, memory: int, region: Message, device: str, triton: str) -> Message:
-        # Importing torch maps much that it never touches, so the limit is on data, not on address space.
-        if sys.platform == "linux":
-            resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        seccomp.stay_in_process_group()
+    def start(self, region: Message, device: str, triton: str) -> Message:
         torch.set_num_threads(1)
         torch.set_grad_enabled(False)
         self._device = device
-        self._region = self._open.enter_context(opened_region(region))
+        self._region = self._open.enter_context(opened_region({**region, "descriptor": self._shared}))
         barring.prepare_compiler()
         if triton == "interpret":
             interpreter.watch_interpreter(self.interpreted)
@@ -52,8 +46,11 @@ class _Worker:
             interpreter.compile_in_place_of_launching()
         return {}
 
-    def load(self, file: str, function: str, barred: list[str]) -> Message:
-        self.file = str(Path(file).resolve())
+    def load(self, source: str, function: str, barred: list[str]) -> Message:
+        # The judge writes nothing here: an earlier start may have left a link under this name.
+        file = Path(f"{function}.py")
+        file.write_text(source, encoding="utf-8")
+        self.file = str(file.resolve())
         spec = importlib.util.spec_from_file_location("submission", self.file)
         assert spec and spec.loader
         module = sys.modules["submission"] = importlib.util.module_from_spec(spec)
@@ -133,19 +130,15 @@ def _described(error: BaseException, file: str) -> str:
     return f"{Path(file).name}, line {own[-1].lineno}, `{own[-1].line}`: {words}" if own else words
 
 
-def main() -> None:
-    worker = _Worker()
-    with open(int(sys.argv[1])) as requests, open(int(sys.argv[2]), "w") as replies:
-        del sys.argv[1:]
-        for line in requests:
-            request = json.loads(line)
-            worker.barred.clear()
-            try:
-                reply = getattr(worker, request.pop("do"))(**request)
-            except BaseException as error:  # noqa: BLE001  Whatever a student's code raises is its result.
-                reply = {"error": _described(error, worker.file), "barred": worker.barred[:1]}
-            print(json.dumps({**reply, "interpreted": bool(worker.interpreted)}), file=replies, flush=True)
+def answering(shared: int | None = None) -> Callable[[Message], Message]:
+    worker = _Worker(shared)
 
+    def answer(request: Message) -> Message:
+        worker.barred.clear()
+        try:
+            reply = getattr(worker, request.pop("do"))(**request)
+        except BaseException as error:  # noqa: BLE001  Whatever a student's code raises is its result.
+            reply = {"error": _described(error, worker.file), "barred": worker.barred[:1]}
+        return {**reply, "interpreted": bool(worker.interpreted)}
 
-if __name__ == "__main__":
-    main()
+    return answer

@@ -1,35 +1,25 @@
-"""A child process with a deadline, a scratch folder and capped output, which talks in lines of JSON."""
+"""A confined child process with a deadline, a scratch folder and capped output, which talks in lines of JSON."""
 
 import contextlib
 import json
 import os
 import select
 import signal
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from grader.limits import MB, Limits
+from grader.sandbox.confinement import Confinement
+from grader.sandbox.forking import server_for
 
 Message = dict[str, Any]
 
-# What interpreters, compilers and drivers need. The rest of the judge's environment may hold secrets.
-_INHERITED = (
-    "PATH",
-    "PYTHONPATH",
-    "LD_LIBRARY_PATH",
-    "LIBRARY_PATH",
-    "CC",
-    "CXX",
-    "CUDA_",
-    "TRITON_",
-    "TORCH_CUDA",
-)
 _LONGEST_MESSAGE = MB
+_SECONDS_TO_START = 120
 
 
 class Stopped(Exception):
@@ -37,48 +27,49 @@ class Stopped(Exception):
 
 
 class Child:
-    """Runs `python -m module`, whose first two arguments are the descriptors to read and to write."""
+    """Each request is answered by what the module's `answering(*descriptors)` returns.
+
+    `before_import` and `environment` are environment variables. The former need a server of their own.
+    """
 
     def __init__(
         self,
         module: str,
         scratch: Path,
+        confinement: Confinement,
         *,
         seconds: float,
         limits: Limits,
-        environment: Mapping[str, str],
+        before_import: Mapping[str, str] | None = None,
+        environment: Mapping[str, str] | None = None,
         descriptors: Sequence[int] = (),
     ) -> None:
-        self._deadline = time.monotonic() + seconds
         self._limits = limits
         self._output = bytearray()
         self._flooded = False
         self._unread = b""
+        self._server = server_for(module, before_import or {})
         requests, self._requests = os.pipe()
         self._replies, replies = os.pipe()
-        inherited = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
-        # The environment's own `ninja` must be found although nobody activated it.
-        path = os.pathsep.join([str(Path(sys.executable).parent), inherited.get("PATH", os.defpath)])
-        own = {"PATH": path, "HOME": str(scratch), "TMPDIR": str(scratch), "PYTHONUTF8": "1"}
-        self._process = subprocess.Popen(
-            [sys.executable, "-u", "-m", module, str(requests), str(replies)],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            cwd=scratch,
-            env={**inherited, **own, **environment},
-            pass_fds=(requests, replies, *descriptors),
-            start_new_session=True,
-        )
-        os.close(requests)
-        os.close(replies)
+        captured, output = os.pipe()
+        self.pid, _ = self._server.ask("fork", [output, requests, replies, *descriptors])
+        for descriptor in (output, requests, replies):
+            os.close(descriptor)
         os.set_blocking(self._requests, False)
-        self._drain = threading.Thread(target=self._capture, daemon=True)
+        self._drain = threading.Thread(target=self._capture, args=[captured], daemon=True)
         self._drain.start()
-
-    @property
-    def pid(self) -> int:
-        return self._process.pid
+        self._memory: int | None = None
+        # Now, since in a default container not even root may open it once the child has changed its user.
+        with contextlib.suppress(OSError):
+            self._memory = os.open(f"/proc/{self.pid}/mem", os.O_RDONLY)
+        self._deadline = time.monotonic() + _SECONDS_TO_START
+        try:
+            start = {"scratch": str(scratch), "confinement": asdict(confinement), "environment": environment or {}}
+            self.layers: Mapping[str, str] = self.ask(start)
+        except (Stopped, TimeoutError) as error:
+            self.close()
+            raise RuntimeError(f"A confined process did not start: {error}\n{self.output}") from error
+        self._deadline = time.monotonic() + seconds
 
     @property
     def output(self) -> str:
@@ -113,8 +104,7 @@ class Child:
     def pause(self) -> None:
         """Return once no thread of the child runs."""
         self._signal(signal.SIGSTOP)
-        if self._process.poll() is None:
-            os.waitid(os.P_PID, self.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+        self._server.ask("stopped")
 
     def resume(self) -> None:
         self._signal(signal.SIGCONT)
@@ -128,25 +118,37 @@ class Child:
                     seconds += time.clock_gettime((~pid << 3) | 2)  # What clock_getcpuclockid(3) computes.
         return seconds
 
+    @property
+    def can_be_read(self) -> bool:
+        return self._memory is not None
+
+    def read_into(self, buffer: memoryview, address: int) -> None:
+        assert self._memory is not None
+        os.preadv(self._memory, [buffer], address)
+
     def close(self) -> None:
-        self._signal(signal.SIGKILL)
-        self._process.wait()
+        for descriptor in filter(None, (self._requests, self._replies, self._memory)):
+            os.close(descriptor)
+        self._server.release()
         self._drain.join(timeout=1)
-        os.close(self._requests)
-        os.close(self._replies)
+
+    def _exit_code(self) -> int | None:
+        return self._server.ask("poll")[1]
 
     def _await(self, readable: list[int], writable: list[int]) -> None:
+        if time.monotonic() > self._deadline:
+            raise TimeoutError
         while not any(select.select(readable, writable, [], 0.2)):
             # A process that the child started may hold the pipe open after the child has died.
-            if self._process.poll() is not None:
+            if self._exit_code() is not None:
                 raise self._ended()
             if time.monotonic() > self._deadline:
                 raise TimeoutError
 
     def _ended(self) -> Stopped:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(timeout=2)
-        code = self._process.returncode
+        patience = time.monotonic() + 2
+        while (code := self._exit_code()) is None and time.monotonic() < patience:
+            time.sleep(0.01)
         if self._flooded:
             return Stopped(f"The program printed more than {self._limits.file_bytes / MB:g} MB and was stopped.")
         if code is None:
@@ -159,11 +161,10 @@ class Child:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(self.pid, number)
 
-    def _capture(self) -> None:
-        assert self._process.stdout
+    def _capture(self, descriptor: int) -> None:
         printed = 0
-        with self._process.stdout as stream:
-            while data := os.read(stream.fileno(), 1 << 16):
+        with open(descriptor, "rb", buffering=0) as stream:
+            while data := stream.read(1 << 16):
                 self._output += data[: self._limits.output_bytes - len(self._output)]
                 printed += len(data)
                 if printed > self._limits.file_bytes:

@@ -1,6 +1,7 @@
 import pytest
 
 from grader.kernels.roofline import FEWEST_ROUNDS
+from grader.sandbox.confinement import Confinement
 
 
 @pytest.mark.parametrize(
@@ -10,7 +11,7 @@ from grader.kernels.roofline import FEWEST_ROUNDS
         ("def rms_norm(x, weight, eps):\n    return x", {}, "defines no function `rmsnorm`"),
         ("import os\nos._exit(0)", {}, "exited, with status 0"),
         ("import time\ntime.sleep(600)", {"seconds": 8}, "time limit of 8 seconds"),
-        ("hoard = bytearray(3_000_000_000)", {"memory_bytes": 2_000_000_000}, "MemoryError"),
+        ("hoard = bytearray(3_000_000_000)", {"confinement": Confinement(memory_bytes=2_000_000_000)}, "MemoryError"),
         ("while True:\n    print('x' * 100_000)", {}, "printed more than 50 MB"),
     ],
 )

@@ -14,7 +14,7 @@ EXAMPLES = Path(__file__).parents[2] / "submissions_example" / "kernels"
 def parts(monkeypatch):
     # The references are timed for the plot alone.
     monkeypatch.setattr(CodeJudge, "_reference_timings", lambda *arguments: {})
-    return lambda name: {part.id: part for part in grader.grade("kernels", EXAMPLES / name).parts}
+    return lambda name: {part.id: part for part in grader.grade("kernels", EXAMPLES / name, unconfined=True).parts}
 
 
 @pytest.mark.parametrize("student", ["plain", "tuned"])
