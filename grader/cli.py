@@ -1,7 +1,9 @@
 """The `grader` command."""
 
-import os
+import sqlite3
+from contextlib import closing
 from enum import Enum
+from functools import partial
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -9,15 +11,19 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
+from grader.checks.checker import Checker, CodeOptions
+from grader.classes import progress
+from grader.classes.pools import PoolError
+from grader.classes.run import grade_class, pool_for
 from grader.course.loading import load_assignment
+from grader.course.model import Assignment
 from grader.course.settings import AssignmentError
-from grader.grading import Grader, grade_class
+from grader.grading import outline_of
 from grader.reports import folder, terminal
 from grader.submissions.model import UnreadableFile
 from grader.submissions.uploads import Class, find_class
 
-# A new process takes about as long to start as this many written exams take to grade.
-_SUBMISSIONS_A_JOB = 4
+_GO_ON = "The same command goes on from here."
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -55,44 +61,65 @@ def _grade(
     unconfined: Annotated[
         bool, typer.Option("--unconfined", help="Run code even where it could read the keys. For code that you trust.")
     ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="URL", help="Check on the workers of this Dask scheduler.")
+    ] = None,
 ) -> None:
     """Grade a class into a gradebook, and a report and Gradescope results for each submission."""
     try:
-        grader = Grader(load_assignment(assignment), device.value, private=[submissions, out], unconfined=unconfined)
+        checker = Checker(
+            load_assignment(assignment), CodeOptions(device.value, unconfined, [submissions.resolve(), out.resolve()])
+        )
     except AssignmentError as error:
         _refuse(str(error))
-    found = _class_at(submissions, out, grader)
-    uploads = found.uploads
-    jobs = jobs or max(1, min(os.cpu_count() or 1, len(uploads) // _SUBMISSIONS_A_JOB))
+    found = _class_at(submissions, out, checker.assignment)
     console = Console(markup=False, highlight=False, emoji=False)
     if hasattr(console.file, "reconfigure"):
         console.file.reconfigure(errors="replace")
-    graded = []
+    # Drawing only between submissions leaves the processor to the kernel that is being timed.
+    bar = partial(track, description="Grading", total=len(found.uploads), auto_refresh=False, console=console)
     try:
-        out.mkdir(parents=True, exist_ok=True)
-        # Drawing only between submissions leaves the processor to the kernel that is being timed.
-        reports = track(
-            grade_class(grader, uploads, jobs), "Grading", len(uploads), auto_refresh=False, console=console
-        )
-        for upload, report in zip(uploads, reports, strict=True):
-            folder.write_submission(out, report, grader.assignment.limits)
-            graded.append((upload, report))
-        folder.write_class(out, graded, found.warnings, grader.assignment.limits)
+        with closing(pool_for(checker, len(found.uploads), jobs, scheduler)) as pool:
+            outcome = grade_class(checker, found, out, pool, bar)
+    except PoolError as error:
+        _refuse(str(error))
     except OSError as error:
-        _refuse(f"{error.filename or out}: {error.strerror}")
-    terminal.summarise(console, graded, found.warnings, out)
-    if any(part.verdict == "error" for _, report in graded for part in report.parts):
+        _refuse(f"{error.filename or out}: {error.strerror}. {_GO_ON}")
+    except sqlite3.Error as error:
+        _refuse(_about_progress(error, out))
+    except KeyboardInterrupt:
+        typer.echo(f"Stopped. {_GO_ON}", err=True)
+        raise typer.Exit(130) from None
+    terminal.summarise(console, outcome, out)
+    if any(part.verdict == "error" for _, report in outcome.graded for part in report.parts):
         raise typer.Exit(1)
 
 
-def _class_at(submissions: Path, out: Path, grader: Grader) -> Class:
+def _about_progress(error: sqlite3.Error, out: Path) -> str:
+    if "locked" in str(error):
+        return f"Another run is grading into {out}."
+    if isinstance(error, sqlite3.OperationalError):
+        return f"{out / progress.FILE}: {error}. {_GO_ON}"
+    return f"{out / progress.FILE}: {error}. Delete it, and everything is graded anew."
+
+
+@app.command("doctor")
+def _doctor() -> None:
+    """Say which layers confine students' code on this machine, and which devices and compilers it has."""
+    from grader.doctor import diagnosis
+
+    for line in diagnosis():
+        typer.echo(line)
+
+
+def _class_at(submissions: Path, out: Path, assignment: Assignment) -> Class:
     source, target = submissions.resolve(), out.resolve()
     if target.is_relative_to(source):
         _refuse("--out must lie outside the submissions, or the results would be graded next time.")
     # Where the submissions lie inside --out, nobody's results may land on them.
     in_the_way = source.relative_to(target).parts[:1] if source.is_relative_to(target) else ()
     try:
-        found = find_class(source, grader.outline, grader.assignment.limits, (*folder.CLASS_FILES, *in_the_way))
+        found = find_class(source, outline_of(assignment), assignment.limits, (*folder.CLASS_FILES, *in_the_way))
     except UnreadableFile as error:
         _refuse(f"{submissions} could not be read: {error}")
     if not found.uploads:

@@ -45,8 +45,8 @@ class Result:
     """For instructors only. The items with sentences add up to a suggestion, which never counts."""
     measurements: Mapping[str, float | str | None] = field(default_factory=dict)
     figures: tuple[Figure, ...] = ()
-    provisional: str = ""
-    """For instructors only: what about the machine kept it from a verdict. The next run tries again."""
+    alert: str = ""
+    """For instructors only: what about the machine kept it from a verdict, and the cure."""
 
     @property
     def share(self) -> float:

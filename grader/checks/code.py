@@ -12,7 +12,7 @@ import torch
 
 from grader.course.settings import AssignmentError
 from grader.course.tasks import CodeTask, Device, Scale
-from grader.kernels.examine import Findings, device_name, examine
+from grader.kernels.examine import ROUNDS, Findings, device_name, examine
 from grader.kernels.plot import roofline_svg
 from grader.kernels.program import Program
 from grader.kernels.roofline import FEWEST_ROUNDS, Timing, efficiency
@@ -41,41 +41,49 @@ class CodeJudge:
     def _danger(self) -> str:
         return "" if self._unconfined else self._secrets.danger()
 
-    def check(self, code: CodeTask, plugin: Path, source: str) -> tuple[Result, Result]:
+    def check(self, code: CodeTask, plugin: Path, source: str, pinned: str = "") -> tuple[Result, Result]:
         if self._danger:
             message = "Your code was not run, since the grading machine cannot confine it."
-            unrun = Result("review", message, instructor_note=self._danger, provisional=self._danger)
+            unrun = Result("review", message, alert=self._danger)
             return unrun, unrun
         task = load_task(plugin)
         confinement = replace(self._secrets.confinement, memory_bytes=code.memory_bytes)
         program = Program(source, code.function, code.barred, code.seconds, confinement, self._limits)
         seed = randbits(62)
-        if self._absent or self.device not in code.speed:
-            findings = examine(program, task, self.device, seed, rounds=0)
-            findings = replace(findings, doubt="The assignment's device is not on this machine.")
-        else:
-            findings = examine(program, task, self.device, seed)
+        alert = self._not_the_device(code, pinned)
+        findings = examine(program, task, self.device, seed, rounds=0 if alert else ROUNDS)
         correct = replace(_correctness(findings), instructor_note=f"Seed {seed}, on {self.device_name}.")
         if correct.verdict == "review":
             speed = Result("review", "Speed can be measured only where the code runs.")
         elif correct.verdict != "correct":
             speed = Result("wrong", "Speed is scored only for code that passes every case.")
+        elif alert:
+            speed = Result("review", "The device on which speed is scored is not on the grading machine.", alert=alert)
         elif not findings.timings:
             speed = Result("review", findings.doubt)
         else:
             kernels = {"yours": findings.timings, **self._reference_timings(program, task, plugin)}
             figure = Figure(f"The roofline of {self.device_name}", roofline_svg(kernels))
             speed = replace(speed_result(findings, code.speed[self.device], self.device_name), figures=(figure,))
-        return correct, speed
+        return correct, self.labelled(speed)
 
     def validate(self, plugins: Sequence[Path]) -> None:
         for plugin in plugins:
             load_task(plugin)
 
-    def labelled(self, result: Result, kind: str) -> Result:
+    def labelled(self, result: Result) -> Result:
         """Every speed result names the device and has an efficiency, which is null where none was measured."""
-        own = {"efficiency": None, "device": self.device_name} if kind == "speed" else {}
-        return replace(result, measurements={**own, **result.measurements})
+        return replace(result, measurements={"efficiency": None, "device": self.device_name, **result.measurements})
+
+    def _not_the_device(self, code: CodeTask, pinned: str) -> str:
+        if self._absent or self.device not in code.speed:
+            return f"Speed awaits review: the assignment is not timed on {self.device_name}."
+        if pinned and pinned != self.device_name:
+            return (
+                f"Speed awaits review: this class is timed on {pinned}, not on {self.device_name}. "
+                "Grade on that device, or time everyone anew with another --out."
+            )
+        return ""
 
     def _reference_timings(self, program: Program, task: KernelTask, plugin: Path) -> dict[str, Sequence[Timing]]:
         """For the plot alone: no score depends on them."""

@@ -1,7 +1,6 @@
-"""All the written parts of an assignment. Keys are prepared once, and equal answers are checked once."""
+"""All the written parts of an assignment, with their keys prepared."""
 
-from collections.abc import Callable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
 
 from grader.algebra.arithmetic import NoValue
 from grader.checks import choice, derivation, formula, grid, number, relation, text, witness
@@ -22,14 +21,11 @@ KINDS: dict[str, Callable[[Part, Assignment], Check]] = {
 }
 CODE_KINDS = ("code", "speed")
 
-_ANSWERS_KEPT = 20_000
-
 
 class WrittenChecks:
     def __init__(self, assignment: Assignment) -> None:
         self._limits = assignment.limits
         self._checks: dict[str, Check] = {}
-        self._judged = lru_cache(maxsize=_ANSWERS_KEPT)(self._judge)
         for part in assignment.parts:
             if part.kind in CODE_KINDS:
                 continue
@@ -44,6 +40,9 @@ class WrittenChecks:
                     raise part.question.error("follows", f"`{earlier}` is not an earlier part whose answer is numbers")
             self._checks[part.id] = check
 
+    def follows(self, part: str) -> Sequence[str]:
+        return self._checks[part].follows if part in self._checks else ()
+
     def result(self, part: str, answers: Mapping[str, str]) -> Result:
         answer = answers.get(part, "")
         if not answer.strip():
@@ -53,7 +52,7 @@ class WrittenChecks:
                 "unreadable",
                 f"The answer is past the limit of {self._limits.answer_characters:,} characters.",
             )
-        return self._judged(part, answer, *(answers.get(earlier, "") for earlier in self._checks[part].follows))
+        return self._judge(part, answer, *(answers.get(earlier, "") for earlier in self._checks[part].follows))
 
     def _judge(self, part: str, answer: str, *earlier: str) -> Result:
         check = self._checks[part]

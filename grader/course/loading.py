@@ -118,6 +118,7 @@ def _problem(name: str, folder: Path, reference: Path, limits: Limits) -> Proble
             secrets.within(part, values=secrets.values.get(part, {})),
             table,
             reference / f"{name}.py",
+            repr((fields.values.get("symbols"), settings.loose_dot, question, secrets.values.get(part))),
         )
         for part, question in settings.parts.items()
     )
@@ -131,7 +132,7 @@ def _problem(name: str, folder: Path, reference: Path, limits: Limits) -> Proble
     return Problem(name, settings.title, match[2].strip(), parts, settings.code)
 
 
-def _part(name: str, public: Fields, private: Fields, table: Table, plugin: Path) -> Part:
+def _part(name: str, public: Fields, private: Fields, table: Table, plugin: Path, definition: str) -> Part:
     question, public = public.split(_Question)
     secret, private = private.split(_Secret)
     with public.reading("symbols"):
@@ -141,4 +142,4 @@ def _part(name: str, public: Fields, private: Fields, table: Table, plugin: Path
     with public.reading("barred"):
         table = replace(bar(table, [*question.name, *question.barred]), calculus=question.kind == "derivation")
     names = tuple(spelling for each in question.name if (symbol := find(table, each)) for spelling in symbol.spellings)
-    return Part(name, question.kind, question.points, question.bonus, table, names, public, private, plugin)
+    return Part(name, question.kind, question.points, question.bonus, table, names, public, private, plugin, definition)

@@ -24,6 +24,8 @@ class Part:
     secret: Fields
     plugin: Path
     """Where its problem's Python is, if it has any."""
+    definition: str
+    """All that the two files say about how it is checked, as text."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,10 @@ class Assignment:
     def course(self) -> Path:
         """The folder that holds `assignments/` and `reference/`."""
         return self.folder.parent.parent
+
+    @property
+    def reference(self) -> Path:
+        return self.course / "reference" / self.name
 
     @property
     def parts(self) -> list[Part]:

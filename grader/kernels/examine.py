@@ -3,7 +3,9 @@
 import contextlib
 import platform
 import re
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -24,6 +26,7 @@ TIMED_CASE = "timed sizes"
 _MOST_NOISE = 0.10
 # A ceiling that rises this much once the program is gone was held down while it was there.
 _MOST_RECOVERY = 1.25
+_ROOM_TO_COMPILE = 200 << 20
 _SHARED_ON_CPU = 1 << 30
 # Of the free memory. The program needs as much again for its outputs.
 _SHARED_ON_GPU = 0.38
@@ -73,6 +76,9 @@ def examine(program: Program, task: KernelTask, device: str, seed: int, rounds: 
             findings = Findings(failure=f"It ran past the time limit of {program.seconds:g} seconds.")
         except (Raised, Stopped) as error:
             findings = Findings(failure=f"It could not be loaded. {error}")
+    is_faulty = findings.failure or any(findings.faults.values())
+    if is_faulty and shutil.disk_usage(tempfile.gettempdir()).free < _ROOM_TO_COMPILE:
+        findings = Findings(undecided="It failed while the grading machine's disk was full.")
     if device == "cpu":
         for fault in filter(None, [findings.failure, *findings.faults.values()]):
             if _WANTS_A_GPU.search(fault):

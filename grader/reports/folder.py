@@ -9,7 +9,7 @@ from grader.report import Report
 from grader.reports import gradebook, gradescope, pages
 from grader.submissions.model import Upload
 
-CLASS_FILES = ("gradebook.csv", "instructor.html")
+CLASS_FILES = ("gradebook.csv", "index.html")
 
 
 def write_submission(out: Path, report: Report, limits: Limits) -> None:
@@ -23,11 +23,17 @@ def write_submission(out: Path, report: Report, limits: Limits) -> None:
 def write_class(out: Path, graded: Sequence[tuple[Upload, Report]], warnings: Sequence[str], limits: Limits) -> None:
     # Without the byte-order mark, Excel garbles names that are not ASCII.
     _write(out / "gradebook.csv", gradebook.gradebook_csv(graded), "utf-8-sig")
-    _write(out / "instructor.html", pages.instructor_page(graded, warnings, limits))
+    _write(out / "index.html", pages.instructor_page(graded, warnings, limits))
 
 
 def _write(file: Path, text: str, encoding: str = "utf-8") -> None:
     """A run that is cut off leaves the old file or the new, never half of one."""
+    content = text.encode(encoding, "replace")
+    if file.is_file() and file.read_bytes() == content:
+        return
     draft = file.with_name(f".{file.name}.part")
-    draft.write_bytes(text.encode(encoding, "replace"))
-    draft.replace(file)
+    try:
+        draft.write_bytes(content)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,9 +1,11 @@
-"""`report.html` for a student and `instructor.html` for the class. Both open offline."""
+"""`report.html` for a student and `index.html` for the class. Both open offline."""
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
+from urllib.parse import quote
 from xml.etree import ElementTree
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -12,9 +14,10 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
 from grader.limits import Limits
-from grader.report import Report
+from grader.report import PartReport, Report
 from grader.submissions.model import Upload
 
+_MOST_GROUPS = 20
 _LONGEST_TYPESET = 3000
 _DEEPEST_TYPESET = 60
 _POINTER = re.compile(r"(.*\n *\^+)\n")
@@ -66,6 +69,7 @@ def _environment() -> Environment:
         "mathml": _mathml,
         "with_pointer": _with_pointer,
         "with_code": _with_code,
+        "in_a_link": lru_cache(maxsize=4096)(quote),
         "points": lambda value: f"{round(value, 2):g}",
         "base64": lambda text: base64.b64encode(text.encode()).decode(),
     }
@@ -77,5 +81,35 @@ def student_page(report: Report, limits: Limits) -> str:
 
 
 def instructor_page(graded: Sequence[tuple[Upload, Report]], warnings: Sequence[str], limits: Limits) -> str:
-    template = _environment().get_template("instructor.html")
-    return template.render(graded=graded, warnings=warnings, limits=limits)
+    reports = [report for _, report in graded]
+    wrong = _grouped(reports, lambda part: part.verdict in ("wrong", "partial"))
+    sections = [
+        ("Needs a person", _grouped(reports, lambda part: part.verdict in ("error", "unreadable", "review"))),
+        (
+            f"The commonest wrong answers, up to {_MOST_GROUPS} a part",
+            {part: groups[:_MOST_GROUPS] for part, groups in wrong.items()},
+        ),
+        ("Programs that passed", _grouped(reports, lambda part: part.kind == "code" and part.verdict == "correct")),
+    ]
+    template = _environment().get_template("index.html")
+    return template.render(graded=graded, warnings=warnings, sections=sections, limits=limits)
+
+
+@dataclass(frozen=True)
+class _Group:
+    part: PartReport
+    submissions: list[str]
+
+
+def _grouped(reports: Sequence[Report], is_wanted: Callable[[PartReport], bool]) -> dict[str, list[_Group]]:
+    """By part, the answers that were read alike and got the same feedback, largest group first."""
+    found: dict[str, dict[tuple[str, ...], _Group]] = {part.id: {} for part in reports[0].parts}
+    for report in reports:
+        for part in filter(is_wanted, report.parts):
+            alike = (part.result.read_as or part.answer, part.result.message, part.result.instructor_note)
+            found[part.id].setdefault(alike, _Group(part, [])).submissions.append(report.submission)
+    return {
+        part: sorted(groups.values(), key=lambda group: -len(group.submissions))
+        for part, groups in found.items()
+        if groups
+    }

@@ -1,5 +1,6 @@
 """The summary that ends a run."""
 
+import statistics
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from grader.report import Report, Verdict
+from grader.reports.outcome import Move, Outcome
 from grader.submissions.model import Upload
 
 _COLOURS: dict[Verdict, str] = {
@@ -23,14 +25,16 @@ _COLOURS: dict[Verdict, str] = {
 }
 # The instructor's page has them all.
 _WARNINGS_A_SUBMISSION = 3
+_MOST_ROWS = 60
 
 
-def summarise(console: Console, graded: Sequence[tuple[Upload, Report]], warnings: Sequence[str], out: Path) -> None:
+def summarise(console: Console, outcome: Outcome, out: Path) -> None:
+    graded = outcome.graded
     reports = [report for _, report in graded]
     console.print()
     console.print(_printable(reports[0].title), style="bold")
-    console.print(_table(graded))
-    lines = list(warnings)
+    console.print(_table(graded) if len(graded) <= _MOST_ROWS else _in_brief(reports))
+    lines = list(outcome.warnings)
     for report in reports:
         lines += [f"{report.submission}: {each}" for each in report.warnings[:_WARNINGS_A_SUBMISSION]]
         if more := report.warnings[_WARNINGS_A_SUBMISSION:]:
@@ -39,11 +43,32 @@ def summarise(console: Console, graded: Sequence[tuple[Upload, Report]], warning
         console.print(Text("Warning: ", "yellow") + _printable(line), soft_wrap=True)
     if lines:
         console.print()
+    if outcome.moves:
+        console.print("Marks that have moved since the last run:")
+        for move in outcome.moves:
+            console.print(_printable(_moved(move)), soft_wrap=True)
+        console.print()
+    console.print(f"Answers checked: {outcome.checked:,}. Equal to one checked before: {outcome.reused:,}.")
     measured = (part.result.measurements for report in reports for part in report.parts)
     for device in sorted({str(each["device"]) for each in measured if "device" in each}):
         console.print(f"Code ran on: {device}")
     console.print(f"Marks: {out / 'gradebook.csv'}", soft_wrap=True)
-    console.print(f"What needs a person: {out / 'instructor.html'}", soft_wrap=True)
+    console.print(f"What needs a person: {out / 'index.html'}", soft_wrap=True)
+
+
+def _moved(move: Move) -> str:
+    parts = ", ".join(move.parts[:8]) + f" and {len(move.parts) - 8} more" * (len(move.parts) > 8)
+    return f"  {move.submission}: {move.before:g} -> {move.after:g} ({parts})"
+
+
+def _in_brief(reports: Sequence[Report]) -> str:
+    scores = [round(report.score, 2) for report in reports]
+    counts = Counter(part.verdict for report in reports for part in report.parts)
+    return (
+        f"{len(reports):,} submissions. Scores, of {reports[0].max_score:g}: lowest {min(scores):g}, "
+        f"median {statistics.median(scores):g}, highest {max(scores):g}.\n"
+        f"Parts: {', '.join(f'{counts[verdict]:,} {verdict}' for verdict in _COLOURS if counts[verdict])}.\n"
+    )
 
 
 def _table(graded: Sequence[tuple[Upload, Report]]) -> Table:

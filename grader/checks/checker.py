@@ -1,0 +1,91 @@
+"""An assignment with its keys prepared. It turns an attempt into results, here or in another process."""
+
+import logging
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from grader.checks.written import WrittenChecks
+from grader.course.loading import builtin_course
+from grader.course.model import Assignment
+from grader.course.settings import AssignmentError, running_plugins
+from grader.report import Result
+
+if TYPE_CHECKING:
+    from grader.checks.code import CodeJudge
+
+T = TypeVar("T")
+Results = tuple[Result, ...]
+"""One for a written part. For a program, its correctness and its speed."""
+
+_log = logging.getLogger("grader")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """All of a submission that a check looks at."""
+
+    id: str
+    """A written part's, or a code problem's."""
+    texts: tuple[str, ...]
+    """The answer or the program, then the answers that it follows."""
+
+
+@dataclass(frozen=True)
+class CodeOptions:
+    device: str = "auto"
+    unconfined: bool = False
+    private: Sequence[Path] = ()
+    """The submissions and results, which students' code must not reach."""
+
+
+class Checker:
+    def __init__(self, assignment: Assignment, options: CodeOptions | None = None) -> None:
+        self.assignment = assignment
+        self.options = options or CodeOptions()
+        self.device = assignment.device if self.options.device == "auto" else self.options.device
+        self.tasks = {problem.id: problem for problem in assignment.problems if problem.code}
+        with running_plugins({part.plugin for part in assignment.parts}):
+            self.written = WrittenChecks(assignment)
+            if self.tasks:
+                self.judge.validate([problem.parts[0].plugin for problem in self.tasks.values()])
+
+    @cached_property
+    def judge(self) -> "CodeJudge":
+        if find_spec("torch") is None:
+            raise AssignmentError(f"{self.assignment.name} grades code, which needs the extra `mlgrader[kernels]`.")
+        from grader.checks.code import CodeJudge
+        from grader.sandbox.secrets import Secrets
+
+        courses = tuple({self.assignment.course, builtin_course()})
+        secrets = Secrets((*(course / "reference" for course in courses), *self.options.private), courses)
+        return CodeJudge(self.device, self.assignment.limits, secrets, unconfined=self.options.unconfined)
+
+    def check(self, attempt: Attempt, pinned: str = "") -> Results:
+        """`pinned` is the model of device on which the class is timed, once there is one."""
+        found = isolated(lambda: self._check(attempt, pinned), attempt.id)
+        return (found,) if isinstance(found, Result) else found
+
+    def _check(self, attempt: Attempt, pinned: str) -> Results:
+        if (problem := self.tasks.get(attempt.id)) and problem.code:
+            return self.judge.check(problem.code, problem.parts[0].plugin, attempt.texts[0], pinned)
+        answers = dict(zip((attempt.id, *self.written.follows(attempt.id)), attempt.texts, strict=True))
+        return (self.written.result(attempt.id, answers),)
+
+
+def isolated(work: Callable[[], T], what: str) -> T | Result:
+    """Students' and authors' faults are caught where they arise, so what gets here is the grader's own."""
+    try:
+        return work()
+    except Exception:  # noqa: BLE001
+        _log.exception("The grader failed at %s", what)
+        return failed(traceback.format_exc())
+
+
+def failed(note: str) -> Result:
+    message = "The grader failed here, through no fault of yours. This is listed for the instructor."
+    return Result("error", message, instructor_note=note)

@@ -1,0 +1,1 @@
+"""Grading a whole class: each distinct answer once, on many processes, and never twice across runs."""

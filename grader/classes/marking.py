@@ -1,0 +1,70 @@
+"""A class's reports, in order. Only attempts that no earlier run and no classmate has made are checked."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from grader.checks.checker import Attempt, Checker, Results
+from grader.classes.fingerprints import Fingerprints
+from grader.classes.pools import Pending, Pool
+from grader.classes.progress import Progress
+from grader.grading import Script
+from grader.report import Report
+from grader.submissions.model import Upload
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    script: Script
+    fingerprints: dict[Attempt, str]
+    batches: list[tuple[list[Attempt], Pending]]
+
+
+class Marking:
+    def __init__(self, checker: Checker, pool: Pool, progress: Progress) -> None:
+        self.checked = 0
+        self.reused = 0
+        self._checker = checker
+        self._pool = pool
+        self._progress = progress
+        self._fingerprints = Fingerprints(checker)
+        self._asked: set[str] = set()
+
+    def reports(self, uploads: Iterable[Upload]) -> Iterator[Report]:
+        waiting: deque[_Waiting] = deque()
+        for upload in uploads:
+            waiting.append(self._started(Script(self._checker, upload)))
+            while len(waiting) >= self._pool.width:
+                yield self._finished(waiting.popleft())
+        while waiting:
+            yield self._finished(waiting.popleft())
+
+    def _started(self, script: Script) -> _Waiting:
+        fingerprints = {attempt: self._fingerprints.of(attempt) for attempt in script.attempts}
+        new = [each for each, key in fingerprints.items() if key not in self._asked and not self._progress.has(key)]
+        self._asked.update(fingerprints[attempt] for attempt in new)
+        self.checked += len(new)
+        self.reused += len(fingerprints) - len(new)
+        programs = [[attempt] for attempt in new if attempt.id in self._checker.tasks]
+        written = [attempt for attempt in new if attempt.id not in self._checker.tasks]
+        waiting = _Waiting(script, fingerprints, [])
+        for batch in filter(None, [written, *programs]):
+            pinned = self._progress.device(self._checker.device)
+            waiting.batches.append((batch, self._pool.submit(batch, pinned)))
+            if batch is not written and not pinned:
+                # The first timing decides the device for all the others, so nothing runs beside it.
+                self._keep(waiting, *waiting.batches.pop())
+        return waiting
+
+    def _finished(self, waiting: _Waiting) -> Report:
+        for batch, pending in waiting.batches:
+            self._keep(waiting, batch, pending)
+        return waiting.script.report(lambda attempt: self._progress.results(waiting.fingerprints[attempt]))
+
+    def _keep(self, waiting: _Waiting, batch: list[Attempt], pending: Pending) -> None:
+        found: dict[str, Results] = dict(zip((waiting.fingerprints[each] for each in batch), pending(), strict=True))
+        for *_, last in found.values():
+            if last.measurements.get("efficiency") is not None:
+                self._progress.pin(self._checker.device, str(last.measurements["device"]))
+        self._progress.keep(found)
+        self._asked -= found.keys()

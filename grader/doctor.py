@@ -1,0 +1,84 @@
+"""What this machine can do for grading code."""
+
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from importlib.metadata import PackageNotFoundError, version
+from importlib.util import find_spec
+
+from grader.course.loading import builtin_course
+
+_LAYERS = {
+    "limits": "limits on memory, files and threads",
+    "landlock": "Landlock, for files",
+    "seccomp": "seccomp, for sockets and signals",
+    "user": "an unprivileged user",
+}
+_EXTRAS = {"torch": "kernels", "triton": "gpu", "distributed": "cluster"}
+
+
+def diagnosis() -> Iterator[str]:
+    yield f"mlgrader {version('mlgrader')}, Python {platform.python_version()}, {platform.platform(terse=True)}"
+    for title, lines in (
+        ("Confinement", _confinement()),
+        ("Packages", _packages()),
+        ("Devices", _devices()),
+        ("Compilers", _compilers()),
+    ):
+        yield f"\n{title}"
+        yield from (f"  {line}" for line in lines)
+
+
+def _confinement() -> Iterator[str]:
+    if os.name != "posix":
+        yield "Code cannot be graded on this system. On Windows, use WSL."
+        return
+    from grader.sandbox.probe import probe
+    from grader.sandbox.secrets import Secrets
+
+    secrets = Secrets((builtin_course() / "reference",), (builtin_course(),))
+    exposure = probe(secrets.confinement, secrets.probed)
+    for layer, words in _LAYERS.items():
+        yield f"{words}: {f'no ({fault})' if (fault := exposure.layers[layer]) else 'yes'}"
+    yield "Tried from inside, a program"
+    for can, words in (
+        (bool(exposure.files), "read the built-in keys"),
+        (exposure.environment, "read the grader's environment variables"),
+        (exposure.network, "open a network socket"),
+        (exposure.signals, "signal the grader"),
+    ):
+        yield f"  {'CAN' if can else 'cannot'} {words}"
+
+
+def _packages() -> Iterator[str]:
+    for package, extra in _EXTRAS.items():
+        try:
+            yield f"{package} {version(package)}"
+        except PackageNotFoundError:
+            yield f"{package}: not installed (the extra `{extra}`)"
+
+
+def _devices() -> Iterator[str]:
+    if find_spec("torch") is None:
+        yield "unknown without torch"
+        return
+    import torch
+
+    from grader.kernels.examine import device_name
+
+    yield f"cpu: {device_name('cpu')}"
+    yield f"cuda: {device_name('cuda') if torch.cuda.is_available() else 'none that this torch can use'}"
+
+
+def _compilers() -> Iterator[str]:
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ.get("PATH", os.defpath)])
+    for name in ("c++", "ninja", "nvcc"):
+        if not (found := shutil.which(name, path=path)):
+            yield f"{name}: not found"
+            continue
+        lines = subprocess.run([found, "--version"], capture_output=True, text=True, check=False).stdout.splitlines()
+        yield f"{name}: {next((line for line in lines if re.search(r'[0-9][.][0-9]', line)), found)}"

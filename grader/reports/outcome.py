@@ -1,0 +1,26 @@
+"""What a run over a class comes to."""
+
+from dataclasses import dataclass
+
+from grader.report import Report
+from grader.submissions.model import Upload
+
+
+@dataclass(frozen=True)
+class Move:
+    """A submission's marks differ from the last run's."""
+
+    submission: str
+    before: float
+    after: float
+    parts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    graded: tuple[tuple[Upload, Report], ...]
+    warnings: tuple[str, ...] = ()
+    moves: tuple[Move, ...] = ()
+    checked: int = 0
+    reused: int = 0
+    """How many answers were equal to one that this run or an earlier one had checked."""
