@@ -12,6 +12,7 @@ from grader.notation.declarations import Declaration, declare
 from grader.notation.errors import NotationError
 from grader.notation.relations import has_relation, read_relations
 from grader.notation.symbols import Table
+from grader.notation.tree import is_op
 from grader.notation.values import Form, read_value
 from grader.report import Result
 
@@ -28,7 +29,7 @@ def compare(key: str, answer: str, symbols: Mapping[str, str] | None = None, *, 
     try:
         declarations = {name: Declaration(kind) for name, kind in (symbols or {}).items()}
         table = declare(Table(open=symbols is None), declarations)
-        is_relation = has_relation(key, table)
+        is_relation = has_relation(key, table) and not _is_by_cases(key, table)
         node = read_relations(key, table)[0] if is_relation else read_value(key, table, Form()).values[0].node
         Trial([node], table.limits)
     except (NotationError, TooLarge) as error:
@@ -39,3 +40,12 @@ def compare(key: str, answer: str, symbols: Mapping[str, str] | None = None, *, 
         return guarded(lambda: judge_relation(node, answer, table)[0], answer)
     formula = Formula(Key(node, partial=table.open), table, Form(), _EXACT, proofs=proofs)
     return guarded(lambda: formula.judge(answer)[0], answer)
+
+
+def _is_by_cases(key: str, table: Table) -> bool:
+    """The signs in `a if a > b; b otherwise` do not make it a relation."""
+    try:
+        reading = read_value(key, table, Form())
+    except NotationError:
+        return False
+    return is_op(reading.values[0].node, "cases")

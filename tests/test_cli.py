@@ -10,6 +10,8 @@ import pytest
 from typer.testing import CliRunner
 
 from grader import grading
+from grader.checks import checker
+from grader.classes.progress import FILE
 from grader.cli import app
 
 QUIZ = Path(__file__).parent / "course" / "quiz" / "assignments" / "quiz"
@@ -26,7 +28,11 @@ def gradebook(out, *columns):
 
 
 def contents(folder):
-    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+    return {
+        file.relative_to(folder): file.read_bytes()
+        for file in folder.rglob("*")
+        if file.is_file() and file.name != FILE
+    }
 
 
 @pytest.fixture
@@ -132,7 +138,13 @@ def test_bad_usage_exits_2_with_the_cause_and_writes_nothing(command, words, han
 
 
 def test_grading_code_without_torch_names_the_extra(handed_in, out, monkeypatch):
-    monkeypatch.setattr(grading, "find_spec", lambda name: None)
+    monkeypatch.setattr(checker, "find_spec", lambda name: None)
     run = grade("kernels", handed_in, "--out", out)
     assert run.exit_code == 2
     assert "mlgrader[kernels]" in run.output
+
+
+def test_the_doctor_reports_layers_devices_and_compilers():
+    output = CliRunner().invoke(app, ["doctor"], catch_exceptions=False).output
+    for words in ("Landlock, for files: ", "seccomp", "read the built-in keys", "cpu: ", "cuda: ", "c++: "):
+        assert words in output

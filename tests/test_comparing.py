@@ -48,3 +48,11 @@ def test_an_answer_is_never_run(tmp_path):
 def test_the_examples_of_the_manual_hold():
     failed, tried = doctest.testfile(str(DOCS / "compare.md"), module_relative=False, encoding="utf-8")
     assert tried and not failed
+
+
+@pytest.mark.parametrize(
+    "key",
+    [r"\begin{cases} a & a > b \\ b & \text{otherwise}\end{cases}", "a if a > b; b otherwise", "a，若 a≥b；b，其他"],
+)
+def test_a_key_by_cases_is_a_formula_and_not_a_system(key):
+    assert [compare(key, answer).verdict for answer in ("max(a, b)", "min(a, b)")] == ["correct", "wrong"]

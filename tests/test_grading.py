@@ -1,17 +1,12 @@
 import json
-import os
 import time
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from grader import grading
 from grader.checks.written import WrittenChecks
-from grader.course.loading import load_assignment
-from grader.grading import Grader, grade_class
-from grader.submissions.model import Upload
-from grader.submissions.uploads import upload_at
 
 QUIZ = Path(__file__).parent / "course" / "quiz" / "assignments" / "quiz"
 RIGHT = {"q1.slope": "2x", "q1.value": "9", "q1.convex": "yes"}
@@ -19,7 +14,7 @@ RIGHT = {"q1.slope": "2x", "q1.value": "9", "q1.convex": "yes"}
 
 @pytest.fixture
 def quiz():
-    return Grader(load_assignment(QUIZ))
+    return partial(grading.grade, QUIZ)
 
 
 @pytest.fixture
@@ -28,7 +23,7 @@ def upload(tmp_path):
         file = tmp_path / name / "answers.json"
         file.parent.mkdir()
         file.write_bytes(answers if isinstance(answers, bytes) else json.dumps(answers).encode())
-        return upload_at(file.parent)
+        return file.parent
 
     return upload
 
@@ -42,7 +37,7 @@ def fail(*_):
 
 
 def test_an_absent_answer_is_missing_and_the_rest_are_graded(quiz, upload):
-    assert verdicts(quiz.grade(upload({"q1.slope": "", "q1.value": "9"}))) == [
+    assert verdicts(quiz(upload({"q1.slope": "", "q1.value": "9"}))) == [
         "missing",
         "correct",
         "missing",
@@ -63,20 +58,20 @@ def test_an_absent_answer_is_missing_and_the_rest_are_graded(quiz, upload):
 )
 def test_an_answer_that_is_broken_or_past_a_limit_quickly_costs_that_part_alone(answer, words, quiz, upload):
     start = time.process_time()
-    report = quiz.grade(upload({**RIGHT, "q1.slope": answer}))
+    report = quiz(upload({**RIGHT, "q1.slope": answer}))
     assert time.process_time() - start < 2
     assert verdicts(report) == ["unreadable", "correct", "correct"]
     assert words in report.parts[0].result.message
 
 
 def test_every_part_of_an_unreadable_submission_names_the_file_and_the_cause(quiz, upload):
-    report = quiz.grade(upload(b'{"q1.slope": "\xe9"}'))
+    report = quiz(upload(b'{"q1.slope": "\xe9"}'))
     assert verdicts(report) == ["unreadable"] * 3
     assert all("answers.json could not be read: it is not UTF-8" in part.result.message for part in report.parts)
 
 
 def test_a_report_does_not_keep_a_huge_answer(quiz, upload):
-    assert len(quiz.grade(upload({"q1.slope": "x" * 1_000_000})).parts[0].answer) <= 20_001
+    assert len(quiz(upload({"q1.slope": "x" * 1_000_000})).parts[0].answer) <= 20_001
 
 
 def test_a_fault_of_the_graders_is_an_error_in_that_part_alone(quiz, upload, monkeypatch, caplog):
@@ -86,7 +81,7 @@ def test_a_fault_of_the_graders_is_an_error_in_that_part_alone(quiz, upload, mon
         "result",
         lambda self, part, texts: (fail if part == "q1.value" else result)(self, part, texts),
     )
-    report = quiz.grade(upload(RIGHT))
+    report = quiz(upload(RIGHT))
     assert verdicts(report) == ["correct", "error", "correct"]
     assert "a fault of ours" in report.parts[1].result.instructor_note
     assert "a fault of ours" in caplog.text
@@ -95,19 +90,4 @@ def test_a_fault_of_the_graders_is_an_error_in_that_part_alone(quiz, upload, mon
 
 def test_a_fault_in_reading_is_an_error_in_every_part(quiz, upload, monkeypatch):
     monkeypatch.setattr(grading, "read_submission", fail)
-    assert verdicts(quiz.grade(upload(RIGHT))) == ["error"] * 3
-
-
-@dataclass(frozen=True)
-class Fatal(Upload):
-    """Ends the process that receives it, as the system does when memory runs out."""
-
-    def __reduce__(self):
-        return os._exit, (1,)
-
-
-def test_a_worker_that_dies_costs_one_submission_and_the_order_holds(quiz, upload):
-    uploads = [Fatal("ann", ()), upload(RIGHT, "bo"), upload({"q1.slope": "x"}, "cy")]
-    died, *others = grade_class(quiz, uploads, jobs=2)
-    assert (died.submission, verdicts(died)) == ("ann", ["error"] * 3)
-    assert others == [quiz.grade(each) for each in uploads[1:]]
+    assert verdicts(quiz(upload(RIGHT))) == ["error"] * 3

@@ -82,7 +82,7 @@ class _Batch:
     attempts: Sequence[Attempt]
 
 
-class _Course(WorkerPlugin):
+class _Course(WorkerPlugin):  # type: ignore[misc]
     """Every worker gets it, also one that joins later. The keys lie in a folder that only its user can open."""
 
     def __init__(self, assignment: str, files: Mapping[str, bytes], options: CodeOptions, grader: str) -> None:

@@ -89,7 +89,7 @@ def _is_lasting(results: Results) -> bool:
 
 def _result(fields: dict[str, Any]) -> Result:
     rubric = (RubricItem(each["criterion"], each["points"], tuple(each["sentences"])) for each in fields["rubric"])
-    nested = {
+    nested: dict[str, Any] = {
         "ignored": tuple(fields["ignored"]),
         "rubric": tuple(rubric),
         "figures": tuple(Figure(**each) for each in fields["figures"]),

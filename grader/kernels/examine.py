@@ -1,6 +1,7 @@
 """Everything that the judge finds out about one program: its cases first, then its speed."""
 
 import contextlib
+import os
 import platform
 import re
 import shutil
@@ -18,12 +19,13 @@ from grader.kernels.program import Barred, Program, Raised, Runner, running
 from grader.kernels.roofline import Timing
 from grader.kernels.task import KernelTask
 from grader.kernels.timing import Bench
+from grader.sandbox import libc
 from grader.sandbox.process import Stopped
 
 ROUNDS = 10
 TIMED_CASE = "timed sizes"
 
-_MOST_NOISE = 0.10
+_MOST_NOISE = 0.04
 # A ceiling that rises this much once the program is gone was held down while it was there.
 _MOST_RECOVERY = 1.25
 _ROOM_TO_COMPILE = 200 << 20
@@ -129,15 +131,30 @@ def _timed(runner: Runner, task: KernelTask, seed: int, rounds: int) -> tuple[li
         dtype = torch.bfloat16 if correctness.has_bfloat16() else torch.float16
     copy, product = Copy(runner.region.whole()), MatrixProduct(runner.device, dtype)
     workloads = task.workloads(runner.device, dtype)
-    timings = [Bench(runner, task, workload, seed, copy, product).time(rounds) for workload in workloads]
+    with _one_core() if runner.device == "cpu" else contextlib.nullcontext():
+        timings = [Bench(runner, task, workload, seed, copy, product).time(rounds) for workload in workloads]
+    # Pausing stops neither what is queued on a GPU nor a process that has left the group.
+    may_have_run_on = runner.device == "cuda" or runner.child.layers["seccomp"]
     runner.stop()
-    bandwidth, peak = (1 / min(ceiling.pace() for _ in range(2)) for ceiling in (copy, product))
-    recovery = max(bandwidth / each.bandwidth if each.memory_bound else peak / each.peak for each in timings)
-    if recovery > _MOST_RECOVERY:
-        return timings, "Twice the device was much slower while the program was there than after it."
+    if may_have_run_on:
+        bandwidth, peak = (1 / max(ceiling.pace() for _ in range(2)) for ceiling in (copy, product))
+        recovery = max(bandwidth / each.bandwidth if each.memory_bound else peak / each.peak for each in timings)
+        if recovery > _MOST_RECOVERY:
+            return timings, "Twice the device was much slower while the program was there than after it."
     if (noise := max(timing.noise for timing in timings)) > _MOST_NOISE:
-        return timings, f"Twice the timing was too noisy to trust: its best rounds lie {noise:.0%} apart."
+        return timings, f"Twice the timing was too noisy to trust: its standard error is {noise:.0%}."
     return timings, ""
+
+
+@contextlib.contextmanager
+def _one_core() -> Iterator[None]:
+    """Cores differ in speed as their neighbours work, so the program and the ceilings take turns on one."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [libc.call("sched_getcpu")])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """Timings, and the efficiency that follows from them."""
 
+import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,9 +8,10 @@ from dataclasses import dataclass
 FEWEST_ROUNDS = 4
 
 
-def best(seconds: Sequence[float]) -> list[float]:
-    """Other load only ever slows a round, so the fastest are the true ones. The very fastest may be a fluke."""
-    return sorted(seconds)[1:FEWEST_ROUNDS]
+def typical(values: Sequence[float]) -> float:
+    """The mean of the middle half. The fastest rounds would not do: on a shared core they are rare flukes."""
+    outer = len(values) // 4
+    return statistics.mean(sorted(values)[outer : len(values) - outer])
 
 
 @dataclass(frozen=True)
@@ -26,15 +28,15 @@ class Timing:
 
     @property
     def seconds(self) -> float:
-        return statistics.mean(best(self.kernel))
+        return typical(self.kernel)
 
     @property
     def peak(self) -> float:
-        return 1 / statistics.mean(best(self.per_flop))
+        return 1 / self._pace(self.per_flop)
 
     @property
     def bandwidth(self) -> float:
-        return 1 / statistics.mean(best(self.per_byte))
+        return 1 / self._pace(self.per_byte)
 
     @property
     def intensity(self) -> float:
@@ -50,9 +52,18 @@ class Timing:
 
     @property
     def noise(self) -> float:
-        """How far the best rounds lie apart, for the kernel or for the ceiling that bounds it."""
-        ceiling = self.per_byte if self.memory_bound else self.per_flop
-        return max(times[-1] / times[0] for times in (best(self.kernel), best(ceiling))) - 1
+        """The relative standard error of the efficiency, by Tukey and McLaughlin's formula for a trimmed mean."""
+        ratios = sorted(self._ratios(self.per_byte if self.memory_bound else self.per_flop))
+        outer = len(ratios) // 4
+        drawn_in = [min(max(ratio, ratios[outer]), ratios[-1 - outer]) for ratio in ratios]
+        return statistics.stdev(drawn_in) * math.sqrt(len(ratios)) / (len(ratios) - 2 * outer) / typical(ratios)
+
+    def _ratios(self, paces: Sequence[float]) -> list[float]:
+        return [pace / seconds for pace, seconds in zip(paces, self.kernel, strict=False)]
+
+    def _pace(self, paces: Sequence[float]) -> float:
+        """What slows a round slows the ceiling measured around it, so the two are compared round by round."""
+        return typical(self._ratios(paces)) * self.seconds if len(paces) == len(self.kernel) else typical(paces)
 
 
 def efficiency(timings: Sequence[Timing]) -> float:

@@ -6,7 +6,9 @@ again, or on a GPU until the judge holds a secret sample of its outputs. The sam
 
 import contextlib
 import math
+import os
 import random
+import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,8 +23,10 @@ from grader.kernels.task import Arguments, KernelTask, Workload
 from grader.kernels.tolerance import fault_in
 from grader.sandbox.process import Message, Stopped
 
-_CALLS_CHECKED = 8
-_QUIET = 0.015
+_CALLS_CHECKED_ON_GPU = 8
+_WARM_UPS = 3
+_QUIET = 0.012
+_MOST_TIMES_THE_ROUNDS = 5
 _ARENA_SLACK = 2 << 30
 
 Reader = Callable[[int, int | None, torch.Tensor], torch.Tensor]
@@ -69,32 +73,39 @@ class Bench:
         self._calls = [runner.region.arguments(layouts) for layouts in self._layouts]
 
     def time(self, rounds: int) -> Timing:
-        """Take `rounds` rounds, and up to as many again while they disagree."""
+        """Take `rounds` rounds, and more while they disagree."""
         kernel: list[float] = []
         per_flop: list[float] = []
         per_byte: list[float] = []
         timing = Timing(self._workload.name, self._workload.flops, self._workload.bytes, kernel, per_flop, per_byte)
         self._refill()
         arena = len(self._calls) * self._like.nbytes + _ARENA_SLACK
-        reply = self._runner.ask("prepare", calls=self._layouts, arena=arena)
+        reply = self._runner.ask("prepare", calls=self._layouts, arena=arena, cores=list(os.sched_getaffinity(0)))
         self._runner.child.pause()
         with self._reader(reply) as read:
-            self._round(read)  # It touches the outputs' pages for the first time.
-            while len(kernel) < rounds or (len(kernel) < 2 * rounds and timing.noise > _QUIET):
-                kernel.append(self._round(read))
-                # The ceiling that does not bind is needed only for the plot.
-                if self._memory_bound or len(per_byte) < FEWEST_ROUNDS:
-                    per_byte.append(self._copy.pace())
-                if not self._memory_bound or len(per_flop) < FEWEST_ROUNDS:
-                    per_flop.append(self._product.pace())
+            # The outputs' pages are touched for the first time, and it takes some rounds until they are reused.
+            for _ in range(_WARM_UPS):
+                self._round(read, lambda: 0.0)
+            # The ceiling that does not bind is needed only for the plot.
+            ceilings = [(self._product.pace, per_flop), (self._copy.pace, per_byte)]
+            (binding, paces), (other, others) = reversed(ceilings) if self._memory_bound else ceilings
+            others += [other() for _ in range(3)]
+            most = rounds * _MOST_TIMES_THE_ROUNDS if rounds > FEWEST_ROUNDS else rounds
+            while len(kernel) < rounds or (len(kernel) < most and timing.noise > _QUIET):
+                seconds, pace = self._round(read, binding)
+                kernel.append(seconds)
+                paces.append(pace)
         self._runner.child.resume()
         return timing
 
-    def _round(self, read: Reader) -> float:
+    def _round(self, read: Reader, ceiling: Callable[[], float]) -> tuple[float, float]:
+        """The seconds for a call, and the ceiling's pace at that moment."""
         child, on_gpu = self._runner.child, self._runner.device == "cuda"
         self._refill()
         samples = self._samples()
         settle(self._runner.device)
+        # A core's speed changes from moment to moment. A GPU's does not, and a ceiling just before would heat it.
+        before = [] if on_gpu else [ceiling()]
         spent, start = child.cpu_seconds(), time.perf_counter()
         child.resume()
         places = self._runner.ask("run").get("places")
@@ -109,10 +120,11 @@ class Bench:
             # The ceilings are one thread's, so more threads are charged for.
             seconds = max(time.perf_counter() - start, child.cpu_seconds() - spent)
             outputs = self._outputs(read, places, samples)
+        pace = statistics.mean([*before, ceiling()])
         for sample, output in zip(samples, outputs, strict=True):
             if fault := fault_in(output, self._task, sample.arguments):
                 raise Raised(f"in a sample of the output for {self._workload.name}, {fault}")
-        return seconds / len(self._calls)
+        return seconds / len(self._calls), pace
 
     def _refill(self) -> None:
         """Rotating the elements by a secret amount gives new inputs at the cost of a copy."""
@@ -126,10 +138,13 @@ class Bench:
         settle(self._runner.device)
 
     def _samples(self) -> list[_Sample]:
-        # The last call comes first: work that was left running is least likely to have reached it.
         last = len(self._calls) - 1
+        calls = [self._random.randint(0, last)]
+        if self._runner.device == "cuda":
+            # The last call comes first: work that was left running is least likely to have reached it.
+            calls = [last, *self._random.sample(range(last), min(last, _CALLS_CHECKED_ON_GPU - 1))]
         samples = []
-        for call in [last, *self._random.sample(range(last), min(last, _CALLS_CHECKED - 1))]:
+        for call in calls:
             chosen = self._random.sample(range(len(self._like)), self._task.pieces_checked)
             entries = torch.tensor(chosen, device=self._like.device)
             piece = self._task.piece(self._calls[call], entries)

@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.util
+import os
 import sys
 import traceback
 from collections.abc import Callable
@@ -68,8 +69,9 @@ class _Worker:
         self._finish()
         return {}
 
-    def prepare(self, calls: list[list[Any]], arena: int) -> Message:
+    def prepare(self, calls: list[list[Any]], arena: int, cores: list[int]) -> Message:
         """Compile for the timed shape. On a GPU, open the memory that outputs will come from to the judge."""
+        os.sched_setaffinity(0, cores)
         self._outputs.clear()
         self._calls = [self._region.arguments(call) for call in calls]
         barring.forget_compiled()

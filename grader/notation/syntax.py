@@ -68,7 +68,7 @@ class _Tokens(lark.lexer.Lexer):
     def __init__(self, configuration: object) -> None:
         pass
 
-    def lex(self, tokens: Sequence[Token]) -> Iterator[lark.Token]:
+    def lex(self, tokens: Sequence[Token]) -> Iterator[lark.Token]:  # type: ignore[override]
         for token in tokens:
             wrapped = lark.Token(token.type, token.text, token.start)
             wrapped.value = Syntax(token.type.lower(), token)
@@ -86,7 +86,7 @@ def parse(tokens: Sequence[Token]) -> tuple[Syntax, ...]:
     if not tokens:
         raise Unreadable("A formula is missing here.")
     try:
-        items: Any = _parser().parse(tokens)  # type: ignore[arg-type]
+        items: Any = _parser().parse(tokens)
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             raise Unreadable(f"Something is missing after `{tokens[-1].text}`.", tokens[-1].start) from None

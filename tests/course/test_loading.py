@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 import grader
+from grader.checks.checker import Checker
 from grader.course.loading import load_assignment
-from grader.grading import Grader
 
 HERE = Path(__file__).parent
 BROKEN = yaml.safe_load((HERE / "broken.yaml").read_text(encoding="utf-8"))
@@ -35,7 +35,7 @@ def edit(quiz, name, old, new):
 def test_a_broken_assignment_stops_at_load_with_its_file_and_field(file, old, new, words, quiz):
     edit(quiz, file, old, new)
     with pytest.raises(grader.AssignmentError, match=re.escape(words)):
-        Grader(load_assignment(quiz))
+        Checker(load_assignment(quiz))
 
 
 def test_a_course_anywhere_on_disk_is_graded(quiz, answers):

@@ -52,7 +52,7 @@ def by_logsumexp(q, k, v, causal):
 
 RIGHT = {
     "as the formula reads": runpy.run_path(str(REFERENCE / "plain" / "attention.py"))["attention"],
-    "blocks of queries": runpy.run_path(str(REFERENCE / "cpu" / "attention.py"))["attention"],
+    "the tuned reference, in C++": runpy.run_path(str(REFERENCE / "cpu" / "attention.py"))["attention"],
     "online softmax": online,
     "base two": base_two,
     "log-sum-exp": by_logsumexp,

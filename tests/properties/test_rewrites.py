@@ -36,8 +36,8 @@ def test_each_way_of_rewriting_is_accepted(rewrite):
 def test_a_key_rewritten_several_times_over_is_accepted(part, data):
     key = KEYS[part]
     node = key.node
-    for _ in range(data.draw(st.integers(2, 4), "steps")):
+    for _ in range(data.draw(st.integers(2, 4), label="steps")):
         options = {name: edited(node, key.part.table, rewrite) for name, rewrite in REWRITES.items()}
-        found = options[data.draw(st.sampled_from([name for name in options if options[name]]), "rewrite")]
-        node = found[data.draw(st.integers(0, len(found) - 1), "place")]
-    assert_accepted(key, node, data.draw(st.sampled_from([latex, plain]), "printer"))
+        found = options[data.draw(st.sampled_from([name for name in options if options[name]]), label="rewrite")]
+        node = found[data.draw(st.integers(0, len(found) - 1), label="place")]
+    assert_accepted(key, node, data.draw(st.sampled_from([latex, plain]), label="printer"))

@@ -5,13 +5,14 @@ from typing import get_args
 from rich.console import Console
 
 from grader.report import Result, Verdict
+from grader.reports.outcome import Outcome
 from grader.reports.terminal import summarise
 from grader.submissions.model import Upload
 
 
 def summary(report, **fields):
     console = Console(file=io.StringIO(), width=80)
-    summarise(console, [(Upload(report.submission, (), **fields), report)], (), Path("out"))
+    summarise(console, Outcome(((Upload(report.submission, (), **fields), report),)), Path("out"))
     return console.file.getvalue()
 
 
