@@ -55,4 +55,4 @@ def test_the_examples_of_the_manual_hold():
     [r"\begin{cases} a & a > b \\ b & \text{otherwise}\end{cases}", "a if a > b; b otherwise", "a，若 a≥b；b，其他"],
 )
 def test_a_key_by_cases_is_a_formula_and_not_a_system(key):
-    assert [compare(key, answer).verdict for answer in ("max(a, b)", "min(a, b)")] == ["correct", "wrong"]
+    assert [grader.compare(key, answer).verdict for answer in ("max(a, b)", "min(a, b)")] == ["correct", "wrong"]

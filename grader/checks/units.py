@@ -1,5 +1,6 @@
-"""Units, by Pint, which is loaded when a unit first needs converting."""
+"""Units. Pint takes a second to load, so bytes and operations, which most answers are in, do without it."""
 
+import math
 import re
 from fractions import Fraction
 from functools import cache
@@ -12,6 +13,14 @@ _BYTES = re.compile(
 )
 _OPERATIONS = re.compile(r"([kMGTP]?)(?i:flops?|ops?|operations?)")
 _PREFIXES = {"兆": "m", "千": "k"}
+_COUNTED = re.compile(r"(?:token|element|layer|sequence|sample|symbol)s?")
+_PLAIN = {
+    **dict.fromkeys(("bit", "bits"), ("byte", Fraction(1, 8))),
+    **{name: (name, Fraction(1)) for name in ("byte", "flop")},
+    **{f"{prefix}B": ("byte", Fraction(1000**power)) for power, prefix in enumerate("kMGT", 1)},
+    **{f"{prefix}iB": ("byte", Fraction(1024**power)) for power, prefix in enumerate("KMGT", 1)},
+    **{f"{prefix}flop": ("flop", Fraction(1000**power)) for power, prefix in enumerate("kMGTP", 1)},
+}
 
 
 @cache
@@ -41,8 +50,17 @@ def _readings(name: str) -> list[str]:
 def _unit(text: str) -> list[str]:
     """Each reading of it. In `KB / token` the last is not a unit, and only says what is counted."""
     first, *below = (_readings(name.strip()) for name in text.split("/"))
-    known = [names[0] for names in below if names[0] in ("byte", "s") or names[0] in _registry()]
+    candidates = [names[0] for names in below if not _COUNTED.fullmatch(names[0])]
+    known = [name for name in candidates if name in _PLAIN or name == "s" or name in _registry()]
     return [" / ".join([name, *known]) for name in first]
+
+
+def _plain_factor(unit: str, target: str) -> Fraction | None:
+    sides = [[_PLAIN.get(name, (name, Fraction(1))) for name in each.split(" / ")] for each in (unit, target)]
+    if [kind for kind, _ in sides[0]] != [kind for kind, _ in sides[1]]:
+        return None
+    ours, theirs = (side[0][1] / math.prod(size for _, size in side[1:]) for side in sides)
+    return ours / theirs
 
 
 def factors(written: str, wanted: str) -> list[Fraction]:
@@ -50,6 +68,8 @@ def factors(written: str, wanted: str) -> list[Fraction]:
     target, readings = _unit(wanted)[0], _unit(written)
     if readings == [target]:
         return [Fraction(1)]
+    if None not in (plain := [_plain_factor(unit, target) for unit in readings]):
+        return list(filter(None, plain))
     import pint
 
     try:
