@@ -1,5 +1,6 @@
 """The `grader` command."""
 
+import gc
 import sqlite3
 from contextlib import closing
 from enum import Enum
@@ -133,4 +134,6 @@ def _refuse(message: str) -> NoReturn:
 
 
 def main() -> None:
+    # Grading makes many small objects and few cycles, so the collector need not look often.
+    gc.set_threshold(50_000)
     app(prog_name="grader")

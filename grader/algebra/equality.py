@@ -77,9 +77,9 @@ class Key:
         return f"it has no value at any point tried: {reason}"
 
 
-def compare(key: Key, answer: Node, test: Test = are_equal) -> Outcome:
-    """Raises `TooLarge` for an answer past a limit."""
-    return _Search(key, answer, test).outcome()
+def compare(key: Key, answer: Node | Key, test: Test = are_equal) -> Outcome:
+    """Raises `TooLarge` for an answer past a limit. One that is a `Key` keeps its values, to be the next key."""
+    return _Search(key, answer if isinstance(answer, Key) else Key(answer, key.limits, points=()), test).outcome()
 
 
 def shown_value(value: Value) -> str:
@@ -91,9 +91,10 @@ def shown_value(value: Value) -> str:
 
 
 class _Search:
-    def __init__(self, key: Key, answer: Node, test: Test) -> None:
-        self._key, self._answer, self._test = key, answer, test
-        self._trial = Trial([key.node, answer], key.limits)
+    def __init__(self, key: Key, answer: Key, test: Test) -> None:
+        self._key, self._answer, self._test = key, answer.node, test
+        self._evaluate_answer = answer.evaluated
+        self._trial = Trial([key.node, answer.node], key.limits)
         self._agreed: list[tuple[Point, list[Cell]]] = []
         self._signs: dict[tuple[object, ...], set[int]] = {}
         self._branches: dict[tuple[object, ...], tuple[Node, tuple[object, ...], Point, list[Cell]]] = {}
@@ -154,7 +155,8 @@ class _Search:
             expected, theirs = self._key.evaluated(point, theirs)
         ours = self._trial.evaluator(point)
         try:
-            found = self._trial.value(self._answer, point, ours)
+            with self._trial.charged(ours):
+                found, ours = self._evaluate_answer(point, ours)
         except Undefined as error:
             self._undefined = Counterexample(point.described([*theirs.read, *ours.read]), undefined=str(error))
             counts = isinstance(error, Uncovered) or not (is_special or self._key.partial)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import partial, reduce
 from operator import add, mul, neg
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from grader.algebra import matrices
 from grader.algebra.arithmetic import Scalar, TooLarge, Uncovered, Undefined
@@ -51,17 +51,17 @@ class Evaluator:
     def value(self, node: Node, scope: Scope | None = None) -> Value:
         self.steps += 1
         scope = scope or {}
-        match node:
-            case Op():
-                value = self._operation(node, scope)
-            case Name():
-                value = self._name(node, scope)
-            case Bound():
-                value = scope[node.name]
-            case Number():
-                value = self._arithmetic.number(node.value)
-            case Binder():
-                value = self._binder(node, scope)
+        # Much of a grading is spent here, and `match` is slower.
+        if type(node) is Name:
+            value = self._name(node, scope)
+        elif type(node) is Op:
+            value = self._operation(node, scope)
+        elif type(node) is Bound:
+            value = scope[node.name]
+        elif type(node) is Number:
+            value = self._arithmetic.number(node.value)
+        else:
+            value = self._binder(cast(Binder, node), scope)
         return self.watch(node, scope, value) if self.watch else value
 
     def _spend(self, terms: int) -> None:
@@ -74,14 +74,18 @@ class Evaluator:
 
     def _name(self, node: Name, scope: Scope) -> Value:
         symbol = node.symbol
+        if not node.args and symbol.body is None:
+            return self._free(symbol, (scope.get(_OUTCOME, 0),) if symbol.random else ())
         values = [self.value(argument, scope) for argument in node.args]
         if symbol.role == "unknown":
             outputs = self.point.unknown(symbol, cells(values[0]))
             return outputs[0] if node.shape == SCALAR else shaped(outputs, len(values[0][0]))
-        indices = tuple(self._arithmetic.integer(value) for value in values[: len(symbol.over)])
-        for index, whole in zip(indices, symbol.over, strict=True):
+        indices: tuple[int, ...] = ()
+        for position, whole in enumerate(symbol.over):
+            index = self._arithmetic.integer(values[position])
             if not whole.first <= index <= self.point.size(whole.last):
                 raise Undefined(f"an index of {symbol.name} leaves its range")
+            indices += (index,)
         if symbol.body is None:
             return self._free(symbol, (scope.get(_OUTCOME, 0), *indices) if symbol.random else indices)
         if node.shape != symbol.shape:
@@ -164,6 +168,10 @@ class Evaluator:
             return special(self, node, scope)
         values = [self.value(argument, scope) for argument in node.args]
         match name:
+            case "product" if len(values) == 2:
+                return matrices.product(*values)
+            case "add" if len(values) == 2:
+                return zipped(add, *values)
             case "product":
                 return self._folded(matrices.product, values)
             case "add":

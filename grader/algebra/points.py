@@ -32,6 +32,22 @@ def _draws(*key: object) -> tuple[float, float, float]:
     return random.random(), random.random(), random.random()
 
 
+@lru_cache(maxsize=1 << 16)
+def _real(seed: int, name: str, place: tuple[int, ...], scale: int, spread: int) -> tuple[Scalar, Scalar]:
+    """A size, and the same with a sign."""
+    first, second, third = _draws(seed, name, place)
+    exponent = scale + round((2 * second - 1) * spread)
+    # Few digits keep exact arithmetic quick; these are too many for two cells to be equal by chance.
+    size = fmpq(500_000 + int(first * 1_500_000), 1_000_000) * fmpq(2) ** exponent
+    return size, size if third < 0.5 else -size
+
+
+@lru_cache(maxsize=1 << 10)
+def _weights(seed: int, outcomes: int) -> list[Scalar]:
+    weights = [1 + int(9 * _draws(seed, "weight", each)[0]) for each in range(outcomes)]
+    return [fmpq(weight, sum(weights)) for weight in weights]
+
+
 @dataclass(eq=False)
 class Point:
     seed: int
@@ -49,7 +65,8 @@ class Point:
         self.cache: dict[object, Any] = {}
 
     def moved(self, changes: Mapping[Cell, Scalar]) -> Point:
-        return replace(self, fixed={**self.fixed, **changes})
+        fixed = {**self.fixed, **changes}
+        return Point(self.seed, self.scale, self.spread, fixed, self.seeds, self.arithmetic, self.outcomes)
 
     def redrawn(self, symbols: Sequence[Symbol], seed: int) -> Point:
         """The same point, but for new values of these symbols."""
@@ -57,7 +74,11 @@ class Point:
         return replace(self, fixed=fixed, seeds=dict.fromkeys(symbols, 1000 * seed + self.seed))
 
     def size(self, dim: Dim) -> int:
-        return dim if isinstance(dim, int) else self.arithmetic.integer(self.cell((dim,)))
+        if isinstance(dim, int):
+            return dim
+        if (size := self.cache.get(dim)) is None:
+            size = self.cache[dim] = self.arithmetic.integer(self.cell((dim,)))
+        return int(size)
 
     def cell(self, cell: Cell) -> Scalar:
         if (value := self.cells.get(cell)) is None:
@@ -65,8 +86,7 @@ class Point:
         return value
 
     def weight(self, outcome: int) -> Scalar:
-        weights = [1 + int(9 * _draws(self.seed, "weight", each)[0]) for each in range(self.outcomes)]
-        return fmpq(weights[outcome], sum(weights))
+        return _weights(self.seed, self.outcomes)[outcome]
 
     def unknown(self, function: Symbol, values: list[Scalar]) -> list[Scalar]:
         """A smooth map that is neither linear nor entry by entry, and that keeps rationals exact."""
@@ -128,7 +148,10 @@ class Point:
     def _draw(self, cell: Cell) -> Scalar:
         symbol: Symbol = cell[0]
         domain = symbol.domain
-        first, second, third = _draws(self.seeds.get(symbol, self.seed), symbol.name, cell[1:])
+        seed = self.seeds.get(symbol, self.seed)
+        if domain.kind == "real" and domain.low is domain.high is None:
+            return _real(seed, symbol.name, cell[1:], self.scale, self.spread)[1]
+        first, _, third = _draws(seed, symbol.name, cell[1:])
         if domain.kind == "size":
             # The first points are small, which makes short counterexamples. Sizes differ from each other.
             place = symbol.place + self.seed
@@ -152,9 +175,7 @@ class Point:
                 share = share / 2 ** min(abs(self.scale), 20)
                 share = share if third < 0.5 else 1 - share
             return low + (high - low) * share
-        exponent = self.scale + round((2 * second - 1) * self.spread)
-        # Few digits keep exact arithmetic quick; these are too many for two cells to be equal by chance.
-        size = fmpq(500_000 + int(first * 1_500_000), 1_000_000) * fmpq(2) ** exponent
+        size, _ = _real(seed, symbol.name, cell[1:], self.scale, self.spread)
         if domain.kind == "integer":
             size = fmpq((size * 6).floor() if self.seed > 2 else self.seed)
         if low is not None:

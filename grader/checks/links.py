@@ -37,6 +37,7 @@ class Links:
 
     def first_fault(self, steps: Sequence[Step], *, hide_first: bool) -> Result | None:
         """With `hide_first`, the first line's value is not shown, since it would be a key's."""
+        keys = [self._key(step.node) for step in steps]
         for position, (before, step) in enumerate(pairwise(steps), 1):
             link = f"Link {position}, to `{SIGNS[step.sign]} {latex(step.node)}`,"
             is_zero = isinstance(step.node, Number) and step.node.value == 0
@@ -45,7 +46,7 @@ class Links:
                     "wrong",
                     f"{link} is broken: it joins {described(before.node.shape)} to {described(step.node.shape)}.",
                 )
-            match self.outcome(before.node, step):
+            match self._compared(keys[position - 1], step.sign, keys[position]):
                 case Undecided(reason):
                     return Result("review", f"{link} could not be decided. {reason}")
                 case Counterexample() if _has_loose_derivative(before.node) or _has_loose_derivative(step.node):
@@ -63,12 +64,17 @@ class Links:
         return None
 
     def outcome(self, before: Node, step: Step) -> Outcome:
-        key = Key(before, self._limits, onto=self.onto, points=self.points)
-        if step.sign == "=":
-            return compare(key, step.node, are_equal if before.shape == step.node.shape else _is_zero)
-        if before.shape != SCALAR:
+        return self._compared(self._key(before), step.sign, self._key(step.node))
+
+    def _key(self, node: Node) -> Key:
+        return Key(node, self._limits, onto=self.onto, points=self.points)
+
+    def _compared(self, before: Key, sign: str, after: Key) -> Outcome:
+        if sign == "=":
+            return compare(before, after, are_equal if before.node.shape == after.node.shape else _is_zero)
+        if before.node.shape != SCALAR:
             return Undecided("It orders vectors or matrices.")
-        return compare(key, step.node, partial(_is_ordered, step.sign))
+        return compare(before, after, partial(_is_ordered, sign))
 
     def hold(self, steps: Sequence[Step]) -> bool:
         return self.first_fault(steps, hide_first=False) is None

@@ -20,6 +20,7 @@ from grader.notation.tree import Node, depth
 from grader.notation.vocabulary import FUNCTIONS, OPERATORS, RELATIONS
 
 # A level of brackets is about ten calls deep in the resolver, and three nodes deep in the tree.
+_TOWER = re.compile(r"(?:\^ *(?:-?\\?\w+|[({][^(){}^]*[)}]) *)+")
 _FRAMES_A_LEVEL = 40
 _NODES_A_LEVEL = 4
 
@@ -91,6 +92,9 @@ def checked_atoms(text: str, table: Table) -> tuple[list[Atom], list[range]]:
 
 
 def _check_nesting(text: str, table: Table) -> None:
+    for tower in _TOWER.finditer(text):
+        if tower[0].count("^") > table.limits.nesting:
+            raise PastLimit(f"Powers are nested past the limit of {table.limits.nesting} levels.", tower.start())
     level = 0
     for place, character in enumerate(text):
         level = max(0, level + (character in "([{") - (character in ")]}"))

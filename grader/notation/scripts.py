@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from grader.notation import operations as ops
-from grader.notation.errors import PastLimit, Unreadable
+from grader.notation.errors import Unreadable
 from grader.notation.syntax import Syntax
 from grader.notation.tree import Node, Op, is_op, number
 
@@ -24,8 +24,6 @@ def peeled(syntax: Syntax) -> tuple[Syntax, list[Syntax]]:
 
 
 def scripted(resolver: Resolver, node: Node, suffixes: Sequence[Syntax]) -> Node:
-    if sum(suffix.text == "^" for suffix in suffixes) > (deepest := resolver.table.limits.nesting):
-        raise PastLimit(f"Powers are nested past the limit of {deepest} levels.", suffixes[0].start)
     for position, suffix in enumerate(suffixes):
         if suffix.text == "^":
             if (turned := _transposed(resolver, node, suffix.parts[1])) is not None:
