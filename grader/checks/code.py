@@ -39,7 +39,7 @@ class CodeJudge:
 
     @cached_property
     def _danger(self) -> str:
-        return "" if self._unconfined else self._secrets.danger()
+        return "" if self._unconfined else self._secrets.danger(gpu=self.device == "cuda")
 
     def check(self, code: CodeTask, plugin: Path, source: str, pinned: str = "") -> tuple[Result, Result]:
         if self._danger:
@@ -48,6 +48,9 @@ class CodeJudge:
             return unrun, unrun
         task = load_task(plugin)
         confinement = replace(self._secrets.confinement, memory_bytes=code.memory_bytes)
+        if self._unconfined and self.device == "cuda":
+            # The way out where a driver wants a file that is not allowed.
+            confinement = replace(confinement, landlock=False)
         program = Program(source, code.function, code.barred, code.seconds, confinement, self._limits)
         seed = randbits(62)
         alert = self._not_the_device(code, pinned)

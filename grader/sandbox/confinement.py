@@ -32,7 +32,7 @@ def confine(settings: Confinement, scratch: Path) -> dict[str, str]:
         return layers | dict.fromkeys(("landlock", "user", "seccomp"), "it needs Linux")
     allowed = allowed_paths(scratch, [Path(each) for each in settings.hidden], gpu=settings.gpu)
     layers["landlock"] = _tried(lambda: landlock.restrict(allowed)) if settings.landlock else "it was turned off"
-    layers["user"] = _unprivileged(scratch, landlocked=not layers["landlock"])
+    layers["user"] = _unprivileged(scratch, landlocked=not layers["landlock"], gpu=settings.gpu)
     layers["seccomp"] = _tried(seccomp.restrict)
     return layers
 
@@ -66,12 +66,14 @@ def _limit(memory_bytes: int) -> None:
         resource.setrlimit(kind, (limit, limit))
 
 
-def _unprivileged(scratch: Path, *, landlocked: bool) -> str:
+def _unprivileged(scratch: Path, *, landlocked: bool, gpu: bool) -> str:
     if os.geteuid():
         privileges.give_up_capabilities(past_modes=False)
         return "only root can change its user"
     reachable = privileges.open_to_all([*python_paths(), scratch.parent])
-    if reachable or landlocked:
+    if gpu:
+        fault = "on a GPU the user stays, since CUDA does not promise to share memory between users"
+    elif reachable or landlocked:
         fault = _tried(lambda: privileges.become_nobody(scratch, past_modes=not reachable))
     else:
         fault = f"other users cannot read this Python ({os.path.realpath(sys.executable)}) or its packages"

@@ -1,6 +1,6 @@
 """What students' code must not reach, and whether this machine can keep it out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.sandbox.confinement import Confinement
@@ -18,9 +18,9 @@ class Secrets:
     def confinement(self) -> Confinement:
         return Confinement(hidden=[str(path.resolve()) for path in (*self.probed, *self.around)])
 
-    def danger(self) -> str:
+    def danger(self, *, gpu: bool) -> str:
         """For the instructor: what a program could open, and the cure. Nothing where all is out of its reach."""
-        exposure = probe(self.confinement, self.probed)
+        exposure = probe(replace(self.confinement, gpu=gpu), self.probed)
         if not exposure.files:
             return ""
         if not exposure.layers["user"] and exposure.layers["landlock"]:
