@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: grade test lint setup gpu-check
+.PHONY: grade check test lint setup gpu-check
 
 # With no ASSIGNMENT, every example class is graded. With SUBMISSIONS alone, the assignment is ml-exam.
 # The examples are our own code, so they also run where the machine cannot hide the keys.
@@ -17,6 +17,9 @@ else
 	$(BIN)/grader grade "$${ASSIGNMENT:-ml-exam}" "$${SUBMISSIONS:-submissions_example/$$name}" --out "$${OUT:-out/$$name}" \
 		$(if $(SUBMISSIONS),,--unconfined) $(FLAGS)
 endif
+
+check: $(READY)
+	@$(BIN)/grader check "$${SUBMISSION:-.}" $(if $(ASSIGNMENT),--assignment "$$ASSIGNMENT") $(if $(ONLY),--only "$$ONLY")
 
 test: $(READY)
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal

@@ -8,12 +8,14 @@ if TYPE_CHECKING:
     from grader.course.settings import AssignmentError
     from grader.grading import grade
     from grader.report import Report
+    from grader.selfcheck.notebook import check
 
-__all__ = ["AssignmentError", "Report", "compare", "grade"]
+__all__ = ["AssignmentError", "Report", "check", "compare", "grade"]
 
 _HOMES = {
     "AssignmentError": "course.settings",
     "Report": "report",
+    "check": "selfcheck.notebook",
     "compare": "comparing",
     "grade": "grading",
 }

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from grader.checks.checker import Attempt, Checker, CodeOptions, Results, isolated
+from grader.checks.checker import Attempt, Checker, CodeOptions, Examiner, Results, isolated
 from grader.checks.written import CODE_KINDS
 from grader.course.loading import load_assignment
 from grader.course.model import Assignment, Part, Problem
@@ -28,13 +28,13 @@ def outline_of(assignment: Assignment) -> Outline:
 class Script:
     """A submission that has been read and awaits its results."""
 
-    def __init__(self, checker: Checker, upload: Upload) -> None:
+    def __init__(self, checker: Examiner, upload: Upload) -> None:
         self._checker = checker
         self.upload = upload
         assignment = checker.assignment
         read = partial(read_submission, upload.sources, outline_of(assignment), assignment.limits)
         submission = isolated(read, f"reading {upload.name}")
-        self._warnings = () if isinstance(submission, Result) else submission.warnings
+        self.warnings = () if isinstance(submission, Result) else submission.warnings
         self._parts = [
             (problem, part, *self._found(problem, part, submission))
             for problem in assignment.problems
@@ -55,10 +55,12 @@ class Script:
             if ignored := (*result.ignored, *(answer.ignored if answer and part.kind not in CODE_KINDS else ())):
                 result = replace(result, ignored=tuple(map(shortened, ignored[:100])))
             if part.kind == "speed":
-                result = self._checker.judge.labelled(result)
+                result = self._checker.labelled(result)
             text = shortened(answer.text) if answer and part.kind != "speed" else ""
-            parts.append(PartReport(part.id, problem.title, part.kind, part.points, part.bonus, text, result))
-        return Report(assignment.name, assignment.title, self.upload.name, tuple(parts), self._warnings)
+            parts.append(
+                PartReport(part.id, problem.title, part.kind, part.points, part.bonus, text, result, part.visibility)
+            )
+        return Report(assignment.name, assignment.title, self.upload.name, tuple(parts), self.warnings)
 
     def _found(
         self, problem: Problem, part: Part, submission: Submission | Result
@@ -73,7 +75,7 @@ class Script:
             return answer, Result("unreadable", answer.fault)
         if code:
             return answer, Attempt(problem.id, (answer.text,))
-        earlier = (submission.answers.get(each) for each in self._checker.written.follows(part.id))
+        earlier = (submission.answers.get(each) for each in self._checker.follows(part.id))
         return answer, Attempt(part.id, (answer.text, *(each.text if each else "" for each in earlier)))
 
 

@@ -4,7 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-Verdict = Literal["correct", "partial", "wrong", "unreadable", "missing", "review", "error"]
+Verdict = Literal["correct", "partial", "wrong", "unreadable", "missing", "review", "error", "unchecked"]
+"""Only a self-check without the keys leaves an answer `unchecked`."""
+NOT_CHECKED = "Whether it is right was not checked."
+NEED_A_PERSON = ("unreadable", "review", "error")
+Visibility = Literal["visible", "hidden", "after_due_date", "after_published"]
+"""When Gradescope shows a part's score and feedback to its student."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,7 @@ class PartReport:
     answer: str
     """The student's text, as submitted."""
     result: Result
+    visibility: Visibility = "after_published"
 
     @property
     def verdict(self) -> Verdict:

@@ -21,9 +21,9 @@ from grader.course.settings import Fields, Settings
 from grader.limits import Limits
 from grader.notation.declarations import find
 from grader.notation.errors import Misfit, Unreadable
-from grader.notation.symbols import Symbol, Table
-from grader.notation.tree import Node
-from grader.report import Result
+from grader.notation.symbols import Shape, Symbol, Table
+from grader.notation.tree import Node, count_uses
+from grader.report import NOT_CHECKED, Result
 
 Numbers = Any
 """A fraction, a list of them, or a list of rows."""
@@ -38,6 +38,29 @@ class Check:
     follows: Sequence[str] = ()
     numbers: Callable[[str], Numbers] | None = None
     """An answer as numbers, for a part that follows this one."""
+    shape: Shape | None = None
+    """What shape an answer must have. Unlike the key, students may know it."""
+
+
+@dataclass(frozen=True)
+class Known:
+    """What a self-check is told of a part's secret half."""
+
+    shape: Shape | None
+    stand_ins: Sequence[Symbol] = ()
+    """Symbols that can be read, but whose definitions are secret."""
+    has_givens: bool = False
+
+    def hides(self, node: Node) -> bool:
+        return any(count_uses(node, symbol) for symbol in self.stand_ins)
+
+
+Preview = Callable[[str], Result]
+"""All that can be said of an answer without its key."""
+
+
+def unchecked(read_as: str, ignored: Sequence[str] = ()) -> Result:
+    return Result("unchecked", NOT_CHECKED, read_as=read_as, ignored=tuple(ignored))
 
 
 class Mistake(Settings):

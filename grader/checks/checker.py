@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from grader.checks.written import WrittenChecks
 from grader.course.loading import builtin_course
@@ -41,6 +41,20 @@ class CodeOptions:
     unconfined: bool = False
     private: Sequence[Path] = ()
     """The submissions and results, which students' code must not reach."""
+    plots: bool = True
+    """Whether the references are timed too, to be drawn beside the student's kernel."""
+
+
+class Examiner(Protocol):
+    """What a submission is put to: the keys, or a self-check without them."""
+
+    assignment: Assignment
+
+    def follows(self, part: str) -> Sequence[str]: ...
+
+    def labelled(self, speed: Result) -> Result: ...
+
+    def check(self, attempt: Attempt) -> Results: ...
 
 
 class Checker:
@@ -56,14 +70,21 @@ class Checker:
 
     @cached_property
     def judge(self) -> "CodeJudge":
-        if find_spec("torch") is None:
-            raise AssignmentError(f"{self.assignment.name} grades code, which needs the extra `mlgrader[kernels]`.")
+        require_torch(self.assignment)
         from grader.checks.code import CodeJudge
         from grader.sandbox.secrets import Secrets
 
         courses = tuple({self.assignment.course, builtin_course()})
         secrets = Secrets((*(course / "reference" for course in courses), *self.options.private), courses)
-        return CodeJudge(self.device, self.assignment.limits, secrets, unconfined=self.options.unconfined)
+        return CodeJudge(
+            self.device, self.assignment.limits, secrets, unconfined=self.options.unconfined, plots=self.options.plots
+        )
+
+    def follows(self, part: str) -> Sequence[str]:
+        return self.written.follows(part)
+
+    def labelled(self, speed: Result) -> Result:
+        return self.judge.labelled(speed)
 
     def check(self, attempt: Attempt, pinned: str = "") -> Results:
         """`pinned` is the model of device on which the class is timed, once there is one."""
@@ -75,6 +96,11 @@ class Checker:
             return self.judge.check(problem.code, problem.parts[0].plugin, attempt.texts[0], pinned)
         answers = dict(zip((attempt.id, *self.written.follows(attempt.id)), attempt.texts, strict=True))
         return (self.written.result(attempt.id, answers),)
+
+
+def require_torch(assignment: Assignment) -> None:
+    if find_spec("torch") is None:
+        raise AssignmentError(f"{assignment.name} grades code, which needs the extra `mlgrader[kernels]`.")
 
 
 def isolated(work: Callable[[], T], what: str) -> T | Result:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from string import ascii_lowercase
 
 from pydantic import Field
 
-from grader.checks.check import Check, Numbers
+from grader.checks.check import Check, Known, Numbers, Preview, unchecked
 from grader.checks.plain import boxed, plain
 from grader.course.model import Assignment, Part
 from grader.course.settings import Settings
@@ -148,6 +148,19 @@ class _Options:
         return first.chosen
 
 
+def _shown(chosen: frozenset[str], question: Question) -> Result:
+    read_as = ", ".join(name for name in question.options if name in chosen)
+    if len(chosen) > 1 and not question.several:
+        return Result("wrong", "One option is asked for, and this names several.", read_as=read_as)
+    return unchecked(read_as) if chosen else Result("wrong", "This is none of the options.")
+
+
+def preview(part: Part, known: Known) -> Preview:
+    question = part.question.validated(Question)
+    options = _Options(question.options)
+    return lambda text: _shown(options.chosen(text), question)
+
+
 def prepare(part: Part, assignment: Assignment) -> Check:
     question, secret = part.question.validated(Question), part.secret.validated(Secret)
     options = _Options(question.options)
@@ -159,14 +172,10 @@ def prepare(part: Part, assignment: Assignment) -> Check:
 
     def judge(text: str, earlier: Sequence[Numbers | None]) -> Result:
         chosen = options.chosen(text)
-        read_as = ", ".join(name for name in options.names if name in chosen)
+        shown = _shown(chosen, question)
         if chosen == key:
-            return Result("correct", "Right.", read_as=read_as)
-        message = (
-            "One option is asked for, and this names several."
-            if len(chosen) > 1 and not question.several
-            else "Not right."
-        )
-        return Result("wrong", message, read_as=read_as, instructor_note=f"Key: {', '.join(sorted(key))}")
+            return replace(shown, verdict="correct", message="Right.")
+        message = shown.message if shown.verdict == "wrong" else "Not right."
+        return replace(shown, verdict="wrong", message=message, instructor_note=f"Key: {', '.join(sorted(key))}")
 
     return Check(judge)

@@ -28,13 +28,14 @@ _MOST_BELIEVABLE = 1.15
 class CodeJudge:
     """Grades a class's kernels, one at a time, on one device."""
 
-    def __init__(self, wanted: str, limits: Limits, secrets: Secrets, *, unconfined: bool) -> None:
+    def __init__(self, wanted: str, limits: Limits, secrets: Secrets, *, unconfined: bool, plots: bool) -> None:
         self.device: Device = "cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu"
         self.device_name = device_name(self.device)
         self._absent = wanted == "cuda" and self.device != "cuda"
         self._limits = limits
         self._secrets = secrets
         self._unconfined = unconfined
+        self._plots = plots
         self._references: dict[Path, dict[str, Sequence[Timing]]] = {}
 
     @cached_property
@@ -65,9 +66,10 @@ class CodeJudge:
         elif not findings.timings:
             speed = Result("review", findings.doubt)
         else:
-            kernels = {"yours": findings.timings, **self._reference_timings(program, task, plugin)}
-            figure = Figure(f"The roofline of {self.device_name}", roofline_svg(kernels))
-            speed = replace(speed_result(findings, code.speed[self.device], self.device_name), figures=(figure,))
+            speed = speed_result(findings, code.speed[self.device], self.device_name)
+            if self._plots:
+                kernels = {"yours": findings.timings, **self._reference_timings(program, task, plugin)}
+                speed = replace(speed, figures=(Figure(f"The roofline of {self.device_name}", roofline_svg(kernels)),))
         return correct, self.labelled(speed)
 
     def validate(self, plugins: Sequence[Path]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 from typing import Literal
 
@@ -9,7 +10,7 @@ from pydantic import Field
 
 from grader.algebra.forms import form_of
 from grader.algebra.milestones import contains
-from grader.checks.check import Check, Numbers, symbols_named
+from grader.checks.check import Check, Known, Numbers, Preview, symbols_named
 from grader.checks.links import Links, Step
 from grader.course.model import Assignment, Part
 from grader.course.settings import Fields, Settings
@@ -85,6 +86,40 @@ class _Derivation:
         result = result or Result("correct", f"Right: all {len(steps) - 1} links hold at every point tested.")
         return replace(result, read_as=_typeset(steps), ignored=working.page.left_over(read))
 
+    def preview(self, known: Known, text: str) -> Result:
+        """A link to the start or to a secret definition would tell whether a guess at a key is right."""
+        working = read_working(text, self.table)
+        if working.by_cases:
+            return Result("unchecked", "This is a proof by cases, which a person will read.")
+        main, others = self._main_chain(working)
+        if not main:
+            return self._start_not_found(working, others)
+        steps = _steps(main)
+        secret = [self._is_start(line) or known.hides(step.node) for line, step in zip(main, steps, strict=True)]
+        inner = [link for link in range(1, len(steps)) if not (secret[link - 1] or secret[link])]
+        if known.has_givens:
+            inner = [link for link in inner if self.links.hold(steps[link - 1 : link + 1])]
+        fault = None if known.has_givens else self.links.first_fault(steps, hide_first=True, only=inner)
+        if not fault and (
+            complaint := self._fault_of_joints(steps) or self._fault_of_end(self._equal_lines(steps)[-1])
+        ):
+            fault = Result("review" if others else "wrong", f"{complaint[0].upper()}{complaint[1:]}.")
+        left_out = ", ".join(str(link) for link in range(1, len(steps)) if link not in inner)
+        message = (
+            f"{len(inner)} of {len(steps) - 1} links were checked, and hold. "
+            f"Not checked: the links that rest on the start or on something secret ({left_out}), "
+            "and whether the chain shows enough work."
+        )
+        result = fault or Result("unchecked", message)
+        verdict = "unchecked" if result.verdict == "review" else result.verdict
+        return replace(result, verdict=verdict, read_as=_typeset(steps))
+
+    def _start_not_found(self, working: Working, chains: Sequence[Sequence[Line]]) -> Result:
+        readable = [steps for chain in chains if (steps := _steps_if_readable(chain))]
+        if any(form_of(steps[-1].node) == form_of(self.start) for steps in readable):
+            return Result("unchecked", "The chain runs backwards, so a person will have to read it.")
+        return self._without_a_start(working, readable)
+
     def _is_start(self, line: Line) -> bool:
         if line.reading is None or isinstance(line.reading, NotationError):
             return False
@@ -132,11 +167,9 @@ class _Derivation:
         return Result("wrong", message, read_as=_typeset(readable[0]) if readable else "")
 
     def _fault_of_form(self, steps: Sequence[Step], others: Sequence[Sequence[Line]]) -> Result | None:
-        lines = [step.node for step in steps]
-        if self.closing and (steps[-1].sign, form_of(lines.pop())) != (self.closing.sign, form_of(self.closing.node)):
-            return Result("wrong", f"The chain must close with `{self.question.then}`.")
-        if any(step.sign != "=" for step in steps[1 : len(lines)]):
-            return Result("wrong", "The lines must be joined by `=`.")
+        if fault := self._fault_of_joints(steps):
+            return Result("wrong", f"{fault}.")
+        lines = self._equal_lines(steps)
         if fault := self._fault_of_end(lines[-1]):
             # A long chain beside the main one may be its rest, joined in a way that was not understood.
             verdict: Verdict = "review" if any(len(chain) > 2 for chain in others) else "wrong"
@@ -160,6 +193,17 @@ class _Derivation:
         ):
             return Result("review", "Every link holds, but not by one of the usual routes. A person will read it.")
         return None
+
+    def _equal_lines(self, steps: Sequence[Step]) -> list[Node]:
+        return [step.node for step in (steps[:-1] if self.closing else steps)]
+
+    def _fault_of_joints(self, steps: Sequence[Step]) -> str:
+        closing, last = self.closing, steps[-1]
+        if closing and (last.sign, form_of(last.node)) != (closing.sign, form_of(closing.node)):
+            return f"The chain must close with `{self.question.then}`"
+        if any(step.sign != "=" for step in steps[1 : len(self._equal_lines(steps))]):
+            return "The lines must be joined by `=`"
+        return ""
 
     def _fault_of_end(self, last: Node) -> str:
         if self.end and form_of(last) != form_of(self.end):
@@ -196,8 +240,17 @@ def _typeset(steps: Sequence[Step]) -> str:
     return "\n".join(lines)
 
 
+def preview(part: Part, known: Known) -> Preview:
+    return partial(_derivation(part, (), ()).preview, known)
+
+
 def prepare(part: Part, assignment: Assignment) -> Check:
-    question, secret = part.question.validated(Question), part.secret.validated(Secret)
+    secret = part.secret.validated(Secret)
+    return Check(_derivation(part, secret.given, secret.milestones).judge)
+
+
+def _derivation(part: Part, givens: Sequence[str], milestones: Sequence[str]) -> _Derivation:
+    question = part.question.validated(Question)
 
     def read(text: str, fields: Fields, field: str) -> Node:
         with fields.reading(field):
@@ -216,9 +269,9 @@ def prepare(part: Part, assignment: Assignment) -> Check:
             relation = read_relations(f"0 {question.then}", part.table)[0]
         closing = Step(getattr(relation, "name", ""), relation.args[1])
     with part.secret.reading("given"):
-        given = [read_relations(text, part.table)[0] for text in secret.given]
+        given = [read_relations(text, part.table)[0] for text in givens]
     variable = next((node.args[1] for node in walk(start) if is_op(node, "derivative")), None)
-    derivation = _Derivation(
+    return _Derivation(
         question,
         replace(part.table, variable=variable),
         start,
@@ -227,7 +280,6 @@ def prepare(part: Part, assignment: Assignment) -> Check:
         uses("without"),
         uses("once"),
         uses("through"),
-        [read(text, part.secret, "milestones") for text in secret.milestones],
-        Links(given, assignment.limits),
+        [read(text, part.secret, "milestones") for text in milestones],
+        Links(given, part.table.limits),
     )
-    return Check(derivation.judge)

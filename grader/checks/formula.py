@@ -14,11 +14,14 @@ from grader.checks import units
 from grader.checks.check import (
     Check,
     Keyed,
+    Known,
     Numbers,
+    Preview,
     Tolerance,
     evidence,
     key_text,
     symbols_named,
+    unchecked,
     with_mistake,
 )
 from grader.checks.diagnosis import diagnosis
@@ -28,7 +31,7 @@ from grader.notation import operations as ops
 from grader.notation.errors import Misfit, Unreadable
 from grader.notation.latex import latex
 from grader.notation.symbols import Symbol, Table
-from grader.notation.tree import Node
+from grader.notation.tree import Node, number
 from grader.notation.values import Form, Reading, WrongShape, read_value
 from grader.report import Result
 
@@ -58,11 +61,14 @@ class Formula:
     proofs: bool = True
     diagnoses: bool = True
 
-    def read(self, text: str) -> Reading:
-        reading = read_value(text, self.table, replace(self.form, shape=self.key.node.shape))
+    def read(self, text: str, known: Known | None = None) -> Reading:
+        known = known or Known(self.key.node.shape)
+        reading = read_value(text, self.table, replace(self.form, shape=known.shape))
         for value in reading.values:
             if value.unit and units.factors(value.unit, self.question.unit) != [1]:
                 raise Misfit(f"The answer is asked for in {self.question.unit}.")
+        if any(known.hides(value.node) for value in reading.values):
+            return reading
         first = replace(self, key=replace(self.key, node=reading.values[0].node))
         if any(not isinstance(first.outcome(value.node), Agreement) for value in reading.values[1:]):
             raise several_values(reading)
@@ -141,8 +147,8 @@ def several_values(reading: Reading) -> Exception:
     )
 
 
-def prepare(part: Part, assignment: Assignment) -> Check:
-    question, secret = part.question.validated(Question), part.secret.validated(Keyed)
+def _keyless(part: Part) -> Formula:
+    question = part.question.validated(Question)
     table = replace(part.table, growth=question.up_to == "order")
     free_of = symbols_named(question.free_of, table, part.question, "free_of")
     if bool(free_of) != (question.up_to in ("term", "factor", "factor and term")):
@@ -154,14 +160,33 @@ def prepare(part: Part, assignment: Assignment) -> Check:
         in_terms_of=symbols_named(question.in_terms_of, table, part.question, "in_terms_of"),
         has_unit=bool(question.unit),
     )
+    return Formula(Key(number(0), table.limits), table, form, question, free_of)
+
+
+def preview(part: Part, known: Known) -> Preview:
+    keyless = _keyless(part)
+
+    def read(text: str) -> Result:
+        try:
+            reading = keyless.read(text, known)
+        except WrongShape as error:
+            return Result("wrong", error.message, read_as=latex(error.node))
+        return unchecked(latex(reading.values[-1].node), reading.ignored)
+
+    return read
+
+
+def prepare(part: Part, assignment: Assignment) -> Check:
+    keyless, secret = _keyless(part), part.secret.validated(Keyed)
+    question = keyless.question
 
     def formula(text: str, field: str) -> Formula:
         with part.secret.reading(field):
-            node = read_value(text, table, form).values[0].node
+            node = read_value(text, keyless.table, keyless.form).values[0].node
         key = Key(node, assignment.limits)
         if fault := key.fault():
             raise part.secret.error(field, fault)
-        return Formula(key, table, form, question, free_of, assignment.proofs, assignment.diagnoses)
+        return replace(keyless, key=key, proofs=assignment.proofs, diagnoses=assignment.diagnoses)
 
     text = key_text(part, secret, [None] * len(question.follows))
     by_the_key = formula(text, "key") if text is not None else None
@@ -182,7 +207,7 @@ def prepare(part: Part, assignment: Assignment) -> Check:
                 return with_mistake(result, name, secret.mistakes[name])
         return result
 
-    return Check(judge, question.follows)
+    return Check(judge, question.follows, shape=by_the_key.key.node.shape if by_the_key else None)
 
 
 def following(result: Result, parts: Sequence[str]) -> Result:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from typing import cast
 
 from pydantic import Field
 
-from grader.checks.check import Check, Keyed, Numbers, key_text
+from grader.checks.check import Check, Keyed, Known, Numbers, Preview, key_text, unchecked
 from grader.checks.plain import plain
 from grader.course.model import Assignment, Part
 from grader.course.settings import Settings
@@ -63,6 +64,16 @@ class _Grids:
             )
         return rows
 
+    def read_sized(self, text: str, height: int, width: int) -> list[list[Cell]]:
+        grid = self.read(text, width)
+        if (len(grid), len(grid[0])) != (height, width):
+            if len(grid[0]) == 1 or len(grid) == 1:
+                raise Unreadable(f"Write {height} lines of {width} cells, with spaces between the cells.")
+            raise Misfit(
+                f"The grid has {len(grid)} rows of {len(grid[0])} cells, and {height} of {width} are asked for."
+            )
+        return grid
+
     def _cells(self, line: str, width: int | None) -> list[str]:
         line = re.sub(r"\s*([/+])\s*", r"\1", line.strip().strip("|│,.").strip())
         ways = [
@@ -95,6 +106,12 @@ class _Grids:
         return "\n".join(" ".join(f"{text:<3}" for text in row).rstrip() for row in texts)
 
 
+def preview(part: Part, known: Known) -> Preview:
+    grids = _Grids(part.question.validated(Question))
+    height, width = cast(tuple[int, int], known.shape)
+    return lambda text: unchecked(grids.shown(grids.read_sized(text, height, width)))
+
+
 def prepare(part: Part, assignment: Assignment) -> Check:
     grids = _Grids(part.question.validated(Question))
     with part.secret.reading("key"):
@@ -102,13 +119,7 @@ def prepare(part: Part, assignment: Assignment) -> Check:
     height, width = len(key), len(key[0])
 
     def judge(text: str, earlier: Sequence[Numbers | None]) -> Result:
-        grid = grids.read(text, width)
-        if (len(grid), len(grid[0])) != (height, width):
-            if len(grid[0]) == 1 or len(grid) == 1:
-                raise Unreadable(f"Write {height} lines of {width} cells, with spaces between the cells.")
-            raise Misfit(
-                f"The grid has {len(grid)} rows of {len(grid[0])} cells, and {height} of {width} are asked for."
-            )
+        grid = grids.read_sized(text, height, width)
         by_row = [
             sum(ours == theirs for ours, theirs in zip(*rows, strict=True)) for rows in zip(grid, key, strict=True)
         ]
@@ -127,4 +138,4 @@ def prepare(part: Part, assignment: Assignment) -> Check:
             instructor_note=f"Key:\n{grids.shown(key)}",
         )
 
-    return Check(judge)
+    return Check(judge, shape=(height, width))

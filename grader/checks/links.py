@@ -1,6 +1,6 @@
 """Whether each line of a chain follows from the one before."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import pairwise
@@ -35,10 +35,14 @@ class Links:
         if given:
             self.onto = lru_cache(maxsize=256)(lambda point: solved(Trial(given, limits), given, point))
 
-    def first_fault(self, steps: Sequence[Step], *, hide_first: bool) -> Result | None:
-        """With `hide_first`, the first line's value is not shown, since it would be a key's."""
+    def first_fault(
+        self, steps: Sequence[Step], *, hide_first: bool, only: Container[int] | None = None
+    ) -> Result | None:
+        """With `hide_first`, the first line's value is not shown, since it would be a key's. Links count from 1."""
         keys = [self._key(step.node) for step in steps]
         for position, (before, step) in enumerate(pairwise(steps), 1):
+            if only is not None and position not in only:
+                continue
             link = f"Link {position}, to `{SIGNS[step.sign]} {latex(step.node)}`,"
             is_zero = isinstance(step.node, Number) and step.node.value == 0
             if before.node.shape != step.node.shape and not is_zero:

@@ -11,7 +11,19 @@ from grader.algebra.balls import BALLS, PRECISION, precision, shown
 from grader.algebra.freedoms import is_within
 from grader.algebra.matrices import cells
 from grader.checks import units
-from grader.checks.check import Check, Keyed, Numbers, Tolerance, as_numbers, constant, key_text, with_mistake
+from grader.checks.check import (
+    Check,
+    Keyed,
+    Known,
+    Numbers,
+    Preview,
+    Tolerance,
+    as_numbers,
+    constant,
+    key_text,
+    unchecked,
+    with_mistake,
+)
 from grader.checks.formula import following, several_values
 from grader.course.model import Assignment, Part
 from grader.course.settings import Settings
@@ -61,6 +73,12 @@ class _Numbers:
     def quantity(self, value: Value) -> _Quantity:
         flat = cells(constant(value.node, self.part.table.limits))
         return _Quantity(flat, value.node.shape, value.unit or self.question.unit)
+
+    def shown(self, value: Value) -> str:
+        found = self.quantity(value)
+        is_plain = isinstance(value.node, Number) or found.shape != SCALAR
+        rounded = "" if is_plain else rf" \approx {shown(found.cells[0])}"
+        return latex(value.node) + rounded + rf" \; \text{{{found.unit}}}" * bool(found.unit)
 
     def key(self, text: str, field: str) -> _Quantity:
         with self.part.secret.reading(field):
@@ -121,14 +139,14 @@ def _last_digit(node: Node) -> Fraction:
     )
 
 
-def prepare(part: Part, assignment: Assignment) -> Check:
-    question, secret = part.question.validated(Question), part.secret.validated(Keyed)
+def _numbers_of(part: Part) -> _Numbers:
+    question = part.question.validated(Question)
     part = replace(
         part,
         table=Table(
             tuple(each for each in part.table.symbols if each.role != "free"),
             calculus=False,
-            limits=assignment.limits,
+            limits=part.table.limits,
         ),
     )
     form = Form(
@@ -140,18 +158,31 @@ def prepare(part: Part, assignment: Assignment) -> Check:
     )
     if question.dimensions:
         form = replace(form, labels=[["rows", "row", "行"], ["columns", "column", "cols", "列"]])
-    numbers = _Numbers(part, question, form)
+    return _Numbers(part, question, form)
+
+
+def preview(part: Part, known: Known) -> Preview:
+    numbers = _numbers_of(part)
+
+    def read(answer: str) -> Result:
+        reading = numbers.read(answer, known.shape or SCALAR)
+        value = reading.values[0]
+        if value.unit and numbers.question.unit:
+            units.factors(value.unit, numbers.question.unit)
+        return unchecked(latex(value.node) if known.hides(value.node) else numbers.shown(value), reading.ignored)
+
+    return read
+
+
+def prepare(part: Part, assignment: Assignment) -> Check:
+    numbers, secret = _numbers_of(part), part.secret.validated(Keyed)
+    question = numbers.question
     key = numbers.key(key_text(part, secret, [None] * len(question.follows)) or "", "key")
     mistakes = {name: numbers.key(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()}
 
     def judge(answer: str, earlier: Sequence[Numbers | None]) -> Result:
         reading = numbers.read(answer, key.shape)
-        value = reading.values[0]
-        found = numbers.quantity(value)
-        is_plain = isinstance(value.node, Number) or key.shape != SCALAR
-        read_as = latex(value.node) + ("" if is_plain else rf" \approx {shown(found.cells[0])}")
-        read_as += rf" \; \text{{{found.unit}}}" * bool(found.unit)
-        right = Result("correct", "Right.", read_as=read_as, ignored=reading.ignored)
+        right = Result("correct", "Right.", read_as=numbers.shown(reading.values[0]), ignored=reading.ignored)
         if not (off := numbers.wrong_cells(reading, key)):
             return right
         own = key_text(part, secret, earlier) if any(each is not None for each in earlier) else None
@@ -168,6 +199,7 @@ def prepare(part: Part, assignment: Assignment) -> Check:
         judge,
         question.follows,
         lambda answer: as_numbers(numbers.read(answer, key.shape).values[0].node, assignment.limits),
+        key.shape,
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grader.algebra.solutions import same_solutions
 from grader.algebra.trial import Agreement, Counterexample, Undecided
-from grader.checks.check import Check, Keyed, Numbers, evidence, key_text, with_mistake
+from grader.checks.check import Check, Keyed, Known, Numbers, Preview, evidence, key_text, unchecked, with_mistake
 from grader.course.model import Assignment, Part
 from grader.course.settings import Settings
 from grader.notation.atoms import atomise
@@ -41,10 +41,24 @@ def judge_relation(key: Node, text: str, table: Table, subject: Node | None = No
     return replace(result, read_as=latex(answer), ignored=ignored), answer
 
 
-def prepare(part: Part, assignment: Assignment) -> Check:
-    question, secret = part.question.validated(Question), part.secret.validated(Keyed)
+def _subject(part: Part) -> Node | None:
+    question = part.question.validated(Question)
     with part.question.reading("subject"):
-        subject = resolved(atomise(question.subject), part.table) if question.subject else None
+        return resolved(atomise(question.subject), part.table) if question.subject else None
+
+
+def preview(part: Part, known: Known) -> Preview:
+    subject = _subject(part)
+
+    def read(text: str) -> Result:
+        answer, ignored = read_relations(text, part.table, subject)
+        return unchecked(latex(answer), ignored)
+
+    return read
+
+
+def prepare(part: Part, assignment: Assignment) -> Check:
+    subject, secret = _subject(part), part.secret.validated(Keyed)
 
     def read(text: str, field: str) -> Node:
         with part.secret.reading(field):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from grader.checks.check import Check, Numbers
+from grader.checks.check import Check, Known, Numbers, Preview
 from grader.course.model import Assignment, Part
 from grader.course.settings import Settings
 from grader.report import Result, RubricItem
@@ -29,6 +29,10 @@ def _meets(sentence: str, cues: Sequence[str]) -> bool:
         return bool(re.search("(?<![a-z])" * cue.isascii() + re.escape(cue.strip().lower()), sentence.lower()))
 
     return bool(cues) and all(any(map(has, group.split("|"))) for group in cues)
+
+
+def preview(part: Part, known: Known) -> Preview:
+    return lambda text: Result("unchecked", "A person will mark this answer.")
 
 
 def prepare(part: Part, assignment: Assignment) -> Check:

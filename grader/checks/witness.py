@@ -1,13 +1,13 @@
 """Witnesses: any value that meets the part's conditions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from pydantic import Field
 
 from grader.algebra.equality import Key, compare
 from grader.algebra.trial import Counterexample, Undecided
-from grader.checks.check import Check, Numbers, as_numbers
+from grader.checks.check import Check, Known, Numbers, Preview, as_numbers, unchecked
 from grader.checks.formula import several_values
 from grader.checks.number import read_numbers
 from grader.course.loading import Symbols
@@ -20,7 +20,7 @@ from grader.notation.latex import latex
 from grader.notation.lexer import lex
 from grader.notation.operations import is_vector
 from grader.notation.resolve import Resolver
-from grader.notation.symbols import Symbol, Table
+from grader.notation.symbols import Spelling, Symbol, Table
 from grader.notation.syntax import parse
 from grader.notation.tree import Bound, Name, Node, Op, number, substituted
 from grader.notation.values import Form, Reading
@@ -45,16 +45,15 @@ class Secret(Settings):
     conditions: list[Condition] = Field(min_length=1)
 
 
-def prepare(part: Part, assignment: Assignment) -> Check:
-    question, secret = part.question.validated(Question), part.secret.validated(Secret)
+def _reader(part: Part) -> tuple[Spelling, list[Symbol], Callable[[str], Reading]]:
+    """The witness's name, the symbols that it is a function of, and how to read one."""
+    question = part.question.validated(Question)
     with part.question.reading("witness"):
         head = head_of(atomise(question.witness), "", call=True)
     variables = [symbol for letter in head.parameters if (symbol := part.table.letter(letter))]
     if len(variables) < len(head.parameters):
         raise part.question.error("witness", "it can be a function of declared symbols only")
-    with part.secret.reading("forall"):
-        wider = declare(part.table, secret.forall)
-    own = part.table if variables else Table(calculus=False, limits=assignment.limits)
+    own = part.table if variables else Table(calculus=False, limits=part.table.limits)
     form = Form((question.length, 1) if question.length else None, (head.spelling,), numeric=not variables)
 
     def read(text: str) -> Reading:
@@ -68,12 +67,31 @@ def prepare(part: Part, assignment: Assignment) -> Check:
             raise Misfit("A vector is asked for. Write its entries as `(a, b, c)`.")
         return reading
 
+    return head.spelling, variables, read
+
+
+def preview(part: Part, known: Known) -> Preview:
+    *_, read = _reader(part)
+
+    def shown(text: str) -> Result:
+        reading = read(text)
+        return unchecked(latex(reading.values[0].node), reading.ignored)
+
+    return shown
+
+
+def prepare(part: Part, assignment: Assignment) -> Check:
+    question, secret = part.question.validated(Question), part.secret.validated(Secret)
+    spelling, variables, read = _reader(part)
+    with part.secret.reading("forall"):
+        wider = declare(part.table, secret.forall)
+
     def condition(text: str, answer: Node) -> Node:
         parameters = tuple((f"{symbol.name}#", symbol.shape) for symbol in variables)
         body = substituted(
             answer, {Name(each, (), each.shape): Bound(f"{each.name}#", each.shape) for each in variables}
         )
-        witness = Symbol(question.witness, (head.spelling,), "defined", answer.shape, parameters=parameters, body=body)
+        witness = Symbol(question.witness, (spelling,), "defined", answer.shape, parameters=parameters, body=body)
         table = wider.with_symbols([witness])
         return Op("indicator", (Resolver(table).condition(parse(lex(atomise(text), table))[0]),))
 

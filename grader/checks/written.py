@@ -1,25 +1,45 @@
 """All the written parts of an assignment, with their keys prepared."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
 from grader.algebra.arithmetic import NoValue
 from grader.checks import choice, derivation, formula, grid, number, relation, text, witness
-from grader.checks.check import Check, Numbers, guarded
+from grader.checks.check import Check, Known, Numbers, Preview, guarded
 from grader.course.model import Assignment, Part
+from grader.limits import Limits
 from grader.notation.errors import Misfit, Unreadable
+from grader.notation.symbols import Shape
 from grader.report import Result
 
-KINDS: dict[str, Callable[[Part, Assignment], Check]] = {
-    "number": number.prepare,
-    "formula": formula.prepare,
-    "relation": relation.prepare,
-    "derivation": derivation.prepare,
-    "witness": witness.prepare,
-    "choice": choice.prepare,
-    "grid": grid.prepare,
-    "text": text.prepare,
+
+class Kind(Protocol):
+    """A module, for one kind of answer."""
+
+    def prepare(self, part: Part, assignment: Assignment) -> Check: ...
+
+    def preview(self, part: Part, known: Known) -> Preview: ...
+
+
+KINDS: dict[str, Kind] = {
+    "number": number,
+    "formula": formula,
+    "relation": relation,
+    "derivation": derivation,
+    "witness": witness,
+    "choice": choice,
+    "grid": grid,
+    "text": text,
 }
 CODE_KINDS = ("code", "speed")
+
+
+def refused(answer: str, limits: Limits) -> Result | None:
+    if not answer.strip():
+        return Result("missing", "No answer was given.")
+    if len(answer) > limits.answer_characters:
+        return Result("unreadable", f"The answer is past the limit of {limits.answer_characters:,} characters.")
+    return None
 
 
 class WrittenChecks:
@@ -32,7 +52,7 @@ class WrittenChecks:
             if part.kind not in KINDS:
                 raise part.question.error("kind", f"it must be one of {', '.join([*KINDS, *CODE_KINDS])}")
             try:
-                check = KINDS[part.kind](part, assignment)
+                check = KINDS[part.kind].prepare(part, assignment)
             except NoValue as error:
                 raise part.secret.error("key", f"it has no value: {error}") from None
             for earlier in check.follows:
@@ -43,15 +63,13 @@ class WrittenChecks:
     def follows(self, part: str) -> Sequence[str]:
         return self._checks[part].follows if part in self._checks else ()
 
+    def shape(self, part: str) -> Shape | None:
+        return self._checks[part].shape
+
     def result(self, part: str, answers: Mapping[str, str]) -> Result:
         answer = answers.get(part, "")
-        if not answer.strip():
-            return Result("missing", "No answer was given.")
-        if len(answer) > self._limits.answer_characters:
-            return Result(
-                "unreadable",
-                f"The answer is past the limit of {self._limits.answer_characters:,} characters.",
-            )
+        if refusal := refused(answer, self._limits):
+            return refusal
         return self._judge(part, answer, *(answers.get(earlier, "") for earlier in self._checks[part].follows))
 
     def _judge(self, part: str, answer: str, *earlier: str) -> Result:

@@ -14,8 +14,9 @@ from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 from distributed.comm import CommClosedError
 
 from grader.checks.checker import Attempt, Checker, CodeOptions, Results
-from grader.classes.fingerprints import engine, reference_files
+from grader.classes.fingerprints import engine
 from grader.classes.pools import DIED, Pending, PoolError
+from grader.course.files import packed
 from grader.course.loading import load_assignment
 from grader.course.settings import AssignmentError
 
@@ -27,13 +28,7 @@ _one_at_a_time = threading.Lock()
 class Cluster:
     def __init__(self, checker: Checker, address: str) -> None:
         assignment = checker.assignment
-        public = [
-            assignment.folder / name for name in ("assignment.yaml", *(f"{p.id}.md" for p in assignment.problems))
-        ]
-        files = {f"assignments/{assignment.name}/{file.name}": file.read_bytes() for file in public}
-        files |= {
-            file.relative_to(assignment.course).as_posix(): file.read_bytes() for file in reference_files(assignment)
-        }
+        files = packed(assignment.course, assignment.folder, assignment.reference)
         try:
             self._client: Any = Client(address, set_as_default=False)
             self._client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)

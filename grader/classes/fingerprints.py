@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from grader.checks.checker import Attempt, Checker
-from grader.course.model import Assignment
+from grader.course.files import files_in
 
 _PACKAGE = Path(__file__).parents[1]
 # Reading is done anew in each run, and so is rendering.
@@ -31,11 +31,6 @@ def engine() -> str:
     return _digest(_of_files(checking), *map(version, _LIBRARIES))
 
 
-def reference_files(assignment: Assignment) -> list[Path]:
-    files = (file for file in assignment.reference.rglob("*") if file.is_file() and file.suffix != ".pyc")
-    return [file for file in files if not any(name[0] == "." for name in file.relative_to(assignment.reference).parts)]
-
-
 class Fingerprints:
     def __init__(self, checker: Checker) -> None:
         assignment = checker.assignment
@@ -43,8 +38,9 @@ class Fingerprints:
         own = {
             assignment.reference / f"{each.id}{suffix}" for each in assignment.problems for suffix in (".py", ".yaml")
         }
-        # A problem's Python may read any other file that lies with the keys.
-        shared = _of_files(file for file in reference_files(assignment) if file not in own and file.suffix != ".md")
+        # A problem's Python may read any other file that lies with the keys, and the public half's Python.
+        beside = [file for file in files_in(assignment.reference) if file not in own and file.suffix != ".md"]
+        shared = _of_files([*beside, *files_in(assignment.folder / "public")])
         self._keys: dict[str, str] = {}
         for problem in assignment.problems:
             plugin = problem.parts[0].plugin

@@ -52,3 +52,14 @@ def fields_of(file: Path, text: str) -> Fields:
     if not isinstance(values, dict):
         raise AssignmentError(f"{file}: it must hold fields, each written `name: value`")
     return Fields(file, (), values)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Without hidden files and Python's caches."""
+    files = (file for file in sorted(folder.rglob("*")) if file.is_file() and file.suffix != ".pyc")
+    return [file for file in files if not any(name[0] == "." for name in file.relative_to(folder).parts)]
+
+
+def packed(course: Path, *folders: Path) -> dict[str, bytes]:
+    """The folders' files, by their paths within the course."""
+    return {file.relative_to(course).as_posix(): file.read_bytes() for each in folders for file in files_in(each)}

@@ -1,7 +1,7 @@
 """Reading `assignments/<name>/` and `reference/<name>/`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -9,12 +9,14 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from grader.course.files import fields_of, text_of
+from grader.course.lateness import Lateness
 from grader.course.model import Assignment, Part, Problem
 from grader.course.settings import AssignmentError, Fields, Settings
 from grader.course.tasks import CodeTask
 from grader.limits import Limits
 from grader.notation.declarations import Declaration, bar, declare, find
-from grader.notation.symbols import Table
+from grader.notation.symbols import Symbol, Table
+from grader.report import Visibility
 
 _Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w-]*$")]
 _FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n.*?\n)---[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
@@ -23,6 +25,8 @@ Symbols = dict[
     str,
     Annotated[Declaration, BeforeValidator(lambda value: {"type": value} if isinstance(value, str) else value)],
 ]
+StandIns = Callable[[str, Table], Sequence[Symbol]]
+"""From a part's id and its public symbols."""
 
 
 class _AssignmentFile(Settings):
@@ -34,6 +38,9 @@ class _AssignmentFile(Settings):
     limits: Limits = Limits()
     proofs: bool = True
     diagnoses: bool = True
+    visibility: Visibility = "after_published"
+    late: Lateness | None = None
+    show_solutions: bool = False
 
 
 class _ProblemFile(Settings):
@@ -52,6 +59,9 @@ class _Question(_Secret):
     kind: str
     points: float = Field(ge=0, allow_inf_nan=False)
     bonus: bool = False
+    visibility: Visibility | None = None
+    key_is_given: bool = False
+    """The statement has reason to show the key, so `grader validate` does not look for it there."""
     name: list[str] = Field(default_factory=list)
     barred: list[str] = Field(default_factory=list)
 
@@ -62,7 +72,12 @@ def builtin_course() -> Path:
     return package / "builtin" if (package / "builtin").is_dir() else package.parent
 
 
-def load_assignment(name: str | Path) -> Assignment:
+def builtin_names() -> list[str]:
+    return sorted(file.parent.name for file in (builtin_course() / "assignments").glob("*/assignment.yaml"))
+
+
+def load_assignment(name: str | Path, stand_ins: StandIns | None = None) -> Assignment:
+    """With `stand_ins` for its secret symbols, only the public half is read."""
     folder = _folder(name)
     reference = folder.parent.parent / "reference" / folder.name
     fields = fields_of(folder / "assignment.yaml", text_of(folder / "assignment.yaml"))
@@ -74,9 +89,9 @@ def load_assignment(name: str | Path) -> Assignment:
             raise fields.error(f"limits.{limit}", "it must be at least 1")
     if absent := [problem for problem in settings.problems if not (folder / f"{problem}.md").is_file()]:
         raise fields.error("problems", f"`{absent[0]}` needs a file {absent[0]}.md beside this one")
-    if not reference.is_dir():
+    if stand_ins is None and not reference.is_dir():
         raise AssignmentError(f"{reference}: the keys of {folder} belong in this folder, which is missing")
-    problems = tuple(_problem(problem, folder, reference, settings.limits) for problem in settings.problems)
+    problems = tuple(_problem(problem, folder, reference, settings, stand_ins) for problem in settings.problems)
     return Assignment(
         folder,
         settings.title,
@@ -85,6 +100,9 @@ def load_assignment(name: str | Path) -> Assignment:
         settings.proofs,
         settings.diagnoses,
         problems,
+        settings.introduction.strip(),
+        settings.late,
+        settings.show_solutions,
     )
 
 
@@ -93,11 +111,11 @@ def _folder(name: str | Path) -> Path:
     for folder in (Path(name), builtin / name):
         if (folder / "assignment.yaml").is_file():
             return folder.resolve()
-    names = ", ".join(sorted(file.parent.name for file in builtin.glob("*/assignment.yaml")))
+    names = ", ".join(builtin_names())
     raise AssignmentError(f"{name} is neither a folder with an assignment.yaml nor a built-in assignment ({names})")
 
 
-def _problem(name: str, folder: Path, reference: Path, limits: Limits) -> Problem:
+def _problem(name: str, folder: Path, reference: Path, whole: _AssignmentFile, stand_ins: StandIns | None) -> Problem:
     file, secret_file = folder / f"{name}.md", reference / f"{name}.yaml"
     if not (match := _FRONT_MATTER.fullmatch(text_of(file))):
         raise AssignmentError(f"{file}: it must start with its fields, between two lines of `---`")
@@ -105,20 +123,23 @@ def _problem(name: str, folder: Path, reference: Path, limits: Limits) -> Proble
     settings = fields.validated(_ProblemFile)
     if len({part.casefold() for part in settings.parts}) < len(settings.parts):
         raise fields.error("parts", "two ids differ only in case, which students' headings ignore")
-    secrets = fields_of(secret_file, text_of(secret_file)) if secret_file.exists() else Fields(secret_file, (), {})
+    has_secrets = stand_ins is None and secret_file.exists()
+    secrets = fields_of(secret_file, text_of(secret_file)) if has_secrets else Fields(secret_file, (), {})
     for part, secret in secrets.values.items():
         if part not in settings.parts or not isinstance(secret, Mapping):
             raise secrets.error(part, f"expected the fields of one of the parts {', '.join(settings.parts)}")
     with fields.reading("symbols"):
-        table = declare(Table(loose_dot=settings.loose_dot, limits=limits), settings.symbols)
+        table = declare(Table(loose_dot=settings.loose_dot, limits=whole.limits), settings.symbols)
     parts = tuple(
         _part(
             f"{name}.{part}",
             fields.within("parts", part, values=question),
             secrets.within(part, values=secrets.values.get(part, {})),
             table,
-            reference / f"{name}.py",
+            (reference if stand_ins is None else folder / "public") / f"{name}.py",
             repr((fields.values.get("symbols"), settings.loose_dot, question, secrets.values.get(part))),
+            whole.visibility,
+            stand_ins,
         )
         for part, question in settings.parts.items()
     )
@@ -127,19 +148,44 @@ def _problem(name: str, folder: Path, reference: Path, limits: Limits) -> Proble
     kinds = [part.kind for part in parts if part.kind in ("code", "speed")]
     if sorted(kinds) not in ([["code"], ["code", "speed"]] if settings.code else [[]]):
         raise fields.error("code", "it goes with one part of kind `code`, and at most one of kind `speed`")
-    if settings.code and not parts[0].plugin.is_file():
+    if settings.code and stand_ins is None and not parts[0].plugin.is_file():
         raise fields.error("code", f"its task belongs in {parts[0].plugin}, which is missing")
     return Problem(name, settings.title, match[2].strip(), parts, settings.code)
 
 
-def _part(name: str, public: Fields, private: Fields, table: Table, plugin: Path, definition: str) -> Part:
+def _part(
+    name: str,
+    public: Fields,
+    private: Fields,
+    table: Table,
+    plugin: Path,
+    definition: str,
+    visibility: Visibility,
+    stand_ins: StandIns | None,
+) -> Part:
     question, public = public.split(_Question)
     secret, private = private.split(_Secret)
     with public.reading("symbols"):
         table = declare(table, question.symbols)
+    shown = len(table.symbols)
     with private.reading("symbols"):
-        table = declare(table, secret.symbols)
+        table = table.with_symbols(stand_ins(name, table)) if stand_ins else declare(table, secret.symbols)
+    hidden = table.symbols[shown:]
     with public.reading("barred"):
         table = replace(bar(table, [*question.name, *question.barred]), calculus=question.kind == "derivation")
     names = tuple(spelling for each in question.name if (symbol := find(table, each)) for spelling in symbol.spellings)
-    return Part(name, question.kind, question.points, question.bonus, table, names, public, private, plugin, definition)
+    return Part(
+        name,
+        question.kind,
+        question.points,
+        question.bonus,
+        table,
+        names,
+        public,
+        private,
+        plugin,
+        definition,
+        hidden,
+        question.visibility or visibility,
+        question.key_is_given,
+    )

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.course.lateness import Lateness
 from grader.course.settings import Fields
 from grader.course.tasks import CodeTask
 from grader.limits import Limits
-from grader.notation.symbols import Spelling, Table
+from grader.notation.symbols import Spelling, Symbol, Table
+from grader.report import Visibility
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,9 @@ class Part:
     """Where its problem's Python is, if it has any."""
     definition: str
     """All that the two files say about how it is checked, as text."""
+    secret_symbols: tuple[Symbol, ...]
+    visibility: Visibility
+    key_is_given: bool
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,10 @@ class Assignment:
     proofs: bool
     diagnoses: bool
     problems: tuple[Problem, ...]
+    introduction: str
+    late: Lateness | None
+    show_solutions: bool
+    """Whether students' reports hold the worked solutions."""
 
     @property
     def name(self) -> str:

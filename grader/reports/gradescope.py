@@ -2,20 +2,25 @@
 
 import json
 import math
+from collections.abc import Mapping
 from typing import Any
 
 from grader.limits import Limits
-from grader.report import PartReport, Report
+from grader.report import NEED_A_PERSON, PartReport, Report
 
 FORMAT_VERSION = 1
 
 _CUT_OFF = "\n[Cut off at the limit on output.]"
 
 
-def results_json(report: Report, limits: Limits) -> str:
+def results_json(report: Report, limits: Limits, *, said: str = "", own: Mapping[str, Any] | None = None) -> str:
+    """Students see what is `said` at once. A platform's `own` fields replace those of the same name."""
     room = limits.output_bytes
     while True:
-        text = json.dumps(_results(report, room), ensure_ascii=False, indent=1, allow_nan=False) + "\n"
+        text = (
+            json.dumps({**_results(report, room, said), **(own or {})}, ensure_ascii=False, indent=1, allow_nan=False)
+            + "\n"
+        )
         if len(text.encode("utf-8", "replace")) <= limits.results_bytes or not room:
             return text
         room //= 2
@@ -36,21 +41,27 @@ def _measurements(part: PartReport) -> dict[str, float | str | None]:
     }
 
 
-def _results(report: Report, room: int) -> dict[str, Any]:
+def _results(report: Report, room: int, said: str) -> dict[str, Any]:
     summary = f"{report.score:g} of {report.max_score:g} points."
     if report.awaiting_review:
         summary += f" Up to {report.awaiting_review:g} more await review."
+    if any(part.visibility != "visible" for part in report.parts):
+        # A score that comes at once would answer a choice question.
+        summary = "Your submission was received. Scores and feedback are shown when your instructor releases them."
     efficiencies = {part.id: _measurements(part).get("efficiency") for part in report.parts if part.verdict != "review"}
     return {
         "score": report.score,
-        "output": _cut("\n".join([summary, *report.warnings]), room),
+        "output": _cut("\n".join([summary, *report.warnings, said]).strip(), room),
         # Gradescope's default format would render students' text as HTML.
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
+        "stdout_visibility": "hidden",
         "extra_data": {
+            "needs_a_person": {part.id: part.verdict for part in report.parts if part.verdict in NEED_A_PERSON},
             "format_version": FORMAT_VERSION,
             "assignment": report.assignment,
+            "title": report.title,
             "submission": report.submission,
         },
         "tests": [_test(part, room) for part in report.parts],
@@ -73,6 +84,7 @@ def _test(part: PartReport, room: int) -> dict[str, Any]:
         "output": _cut("\n\n".join(lines), room),
         "output_format": "text",
         "tags": [part.verdict],
+        "visibility": part.visibility,
         "extra_data": {
             "part": part.id,
             "verdict": part.verdict,

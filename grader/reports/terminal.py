@@ -14,7 +14,7 @@ from grader.report import Report, Verdict
 from grader.reports.outcome import Move, Outcome
 from grader.submissions.model import Upload
 
-_COLOURS: dict[Verdict, str] = {
+COLOURS: dict[Verdict, str] = {
     "correct": "green",
     "partial": "yellow",
     "wrong": "red",
@@ -22,6 +22,7 @@ _COLOURS: dict[Verdict, str] = {
     "missing": "none",
     "review": "blue",
     "error": "bold red",
+    "unchecked": "cyan",
 }
 # The instructor's page has them all.
 _WARNINGS_A_SUBMISSION = 3
@@ -32,7 +33,7 @@ def summarise(console: Console, outcome: Outcome, out: Path) -> None:
     graded = outcome.graded
     reports = [report for _, report in graded]
     console.print()
-    console.print(_printable(reports[0].title), style="bold")
+    console.print(printable(reports[0].title), style="bold")
     console.print(_table(graded) if len(graded) <= _MOST_ROWS else _in_brief(reports))
     lines = list(outcome.warnings)
     for report in reports:
@@ -40,13 +41,13 @@ def summarise(console: Console, outcome: Outcome, out: Path) -> None:
         if more := report.warnings[_WARNINGS_A_SUBMISSION:]:
             lines.append(f"{report.submission}: and {len(more)} more, in the report.")
     for line in lines:
-        console.print(Text("Warning: ", "yellow") + _printable(line), soft_wrap=True)
+        console.print(Text("Warning: ", "yellow") + printable(line), soft_wrap=True)
     if lines:
         console.print()
     if outcome.moves:
         console.print("Marks that have moved since the last run:")
         for move in outcome.moves:
-            console.print(_printable(_moved(move)), soft_wrap=True)
+            console.print(printable(_moved(move)), soft_wrap=True)
         console.print()
     console.print(f"Answers checked: {outcome.checked:,}. Equal to one checked before: {outcome.reused:,}.")
     measured = (part.result.measurements for report in reports for part in report.parts)
@@ -67,23 +68,23 @@ def _in_brief(reports: Sequence[Report]) -> str:
     return (
         f"{len(reports):,} submissions. Scores, of {reports[0].max_score:g}: lowest {min(scores):g}, "
         f"median {statistics.median(scores):g}, highest {max(scores):g}.\n"
-        f"Parts: {', '.join(f'{counts[verdict]:,} {verdict}' for verdict in _COLOURS if counts[verdict])}.\n"
+        f"Parts: {', '.join(f'{counts[verdict]:,} {verdict}' for verdict in COLOURS if counts[verdict])}.\n"
     )
 
 
 def _table(graded: Sequence[tuple[Upload, Report]]) -> Table:
     counts = [Counter(part.verdict for part in report.parts) for _, report in graded]
-    shown = [verdict for verdict in _COLOURS if any(count[verdict] for count in counts)]
+    shown = [verdict for verdict in COLOURS if any(count[verdict] for count in counts)]
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True, padding=(0, 0))
     table.add_column("submission", overflow="fold")
     for heading in (f"score\nof {graded[0][1].max_score:g}", "points\nto review"):
         table.add_column(heading, justify="right", no_wrap=True)
     for verdict in shown:
         heading = "parts\n" * (verdict == shown[0]) + verdict
-        table.add_column(heading, justify="right", style=_COLOURS[verdict], no_wrap=True)
+        table.add_column(heading, justify="right", style=COLOURS[verdict], no_wrap=True)
     for (upload, report), count in zip(graded, counts, strict=True):
         table.add_row(
-            _printable(_who(upload)),
+            printable(_who(upload)),
             f"{round(report.score, 2):g}",
             _to_review(report),
             *(str(count[verdict] or "") for verdict in shown),
@@ -101,5 +102,5 @@ def _to_review(report: Report) -> str:
     return f"{report.awaiting_review - bonus:g}" + f" + {bonus:g}" * bool(bonus)
 
 
-def _printable(text: str) -> Text:
+def printable(text: str) -> Text:
     return Text("".join(character if character.isprintable() else "?" for character in text))

@@ -2,7 +2,9 @@
 
 import os
 
-_CLUTTER = {"__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db", "desktop.ini"}
+HANDOUT_FOLDER = "_grader"
+"""Where a handout keeps its self-check."""
+_CLUTTER = {HANDOUT_FOLDER, "__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db", "desktop.ini"}
 
 
 def is_clutter(name: str) -> bool:

@@ -1,13 +1,16 @@
-"""The attention task: its truth, cases and workloads."""
+"""The attention task: its truth, its hidden cases and the common bugs."""
+
+import runpy
+from dataclasses import replace
+from pathlib import Path
 
 import torch
 from torch import Generator, Tensor
 
-from grader.kernels.task import Arguments, Case, KernelTask, Workload
+from grader.kernels.task import Arguments, Case
 
-
-def logits(q: Tensor, k: Tensor) -> Tensor:
-    return q @ k.mT * q.shape[-1] ** -0.5
+PUBLIC = runpy.run_path(str(Path(__file__).parents[2] / "assignments" / "kernels" / "public" / Path(__file__).name))
+between, both, logits, odd, tensors = (PUBLIC[name] for name in ("between", "both", "logits", "odd", "tensors"))
 
 
 def formula(q: Tensor, k: Tensor, v: Tensor, causal: bool, ahead: int = 0) -> Tensor:
@@ -16,22 +19,6 @@ def formula(q: Tensor, k: Tensor, v: Tensor, causal: bool, ahead: int = 0) -> Te
         future = torch.ones(scores.shape[-2:], dtype=torch.bool, device=q.device).triu(1 + ahead)
         scores.masked_fill_(future, -torch.inf)
     return scores.softmax(-1) @ v
-
-
-def between(low: int, high: int, random: Generator) -> int:
-    return int(torch.randint(low, high + 1, (), generator=random))
-
-
-def tensors(random: Generator, *shape: int, dtype: torch.dtype = torch.float32) -> list[Tensor]:
-    return [torch.randn(shape, generator=random, device=random.device).to(dtype) for _ in "qkv"]
-
-
-def both(q: Tensor, k: Tensor, v: Tensor) -> list[Arguments]:
-    return [(q, k, v, True), (q, k, v, False)]
-
-
-def odd(random: Generator, dim: int, dtype: torch.dtype = torch.float32) -> list[Arguments]:
-    return both(*tensors(random, 1, 3, 2 * between(66, 90, random) + 1, dim, dtype=dtype))
 
 
 def strided(random: Generator) -> list[Arguments]:
@@ -53,9 +40,7 @@ def tiny(random: Generator) -> list[Arguments]:
     return both(q / 30, k / 30, v * 1e-9)
 
 
-CASES = (
-    Case("unmasked", lambda random: [(*tensors(random, 2, 2, 128, 64), False)]),
-    Case("causal", lambda random: [(*tensors(random, 2, 2, 128, 64), True)]),
+HIDDEN = (
     Case("odd sizes", lambda random: odd(random, 32)),
     Case("one token, and two", lambda random: [(*tensors(random, 2, 1, seq, 64), True) for seq in (1, 2)]),
     Case("head sizes", lambda random: [(*tensors(random, 1, 2, 70, dim), dim > 16) for dim in (16, 128)]),
@@ -63,33 +48,14 @@ CASES = (
     Case("non-contiguous input", strided),
     Case("large logits", large),
     Case("tiny magnitudes", tiny),
-    Case("float16", lambda random: odd(random, 64, torch.float16)),
     Case("bfloat16", lambda random: odd(random, 128, torch.bfloat16)),
 )
 
 
-def workloads(device: str, dtype: torch.dtype) -> list[Workload]:
-    def workload(batch: int, heads: int, seq: int, dim: int) -> Workload:
-        return Workload(
-            f"{batch} × {heads} × {seq} × {dim}, causal",
-            lambda random: (*tensors(random, batch, heads, seq, dim, dtype=dtype), True),
-            flops=2 * batch * heads * seq**2 * dim,
-            bytes=4 * batch * heads * seq * dim * dtype.itemsize,
-        )
-
-    if device == "cuda":
-        return [workload(16, 8, 2048, 128), workload(16, 2, 4096, 128)]
-    return [workload(4, 1, 1024, 128), workload(8, 1, 1024, 64)]
-
-
-TASK = KernelTask(
+TASK = replace(
+    PUBLIC["TASK"],
     formula=formula,
-    cases=CASES,
-    workloads=workloads,
-    piece=lambda arguments, batch: (*(tensor[batch] for tensor in arguments[:3]), arguments[3]),
-    pieces_checked=1,
-    # The exponential turns a logit's rounding error, which grows with the logit, into a relative one.
-    conditioning=lambda q, k, v, causal: max(1, logits(q.float(), k.float()).abs().max().item()),
+    cases=(*PUBLIC["TASK"].cases, *HIDDEN),
     bugs={
         "It is what ignoring `causal` gives.": lambda q, k, v, causal: formula(q, k, v, not causal),
         "It is what letting each token see the next one gives.": lambda *arguments: formula(*arguments, ahead=1),

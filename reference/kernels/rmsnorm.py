@@ -1,30 +1,20 @@
-"""The RMSNorm task: its truth, cases and workloads."""
+"""The RMSNorm task: its truth, its hidden cases and the common bugs."""
 
-from functools import partial
+import runpy
+from dataclasses import replace
+from pathlib import Path
 
 import torch
 from torch import Generator, Tensor
 
-from grader.kernels.task import Arguments, Case, KernelTask, Workload
+from grader.kernels.task import Arguments, Case
+
+PUBLIC = runpy.run_path(str(Path(__file__).parents[2] / "assignments" / "kernels" / "public" / Path(__file__).name))
+between, inputs, odd = (PUBLIC[name] for name in ("between", "inputs", "odd"))
 
 
 def formula(x: Tensor, weight: Tensor, eps: float) -> Tensor:
     return x / (x.square().mean(-1, keepdim=True) + eps).sqrt() * weight
-
-
-def between(low: int, high: int, random: Generator) -> int:
-    return int(torch.randint(low, high + 1, (), generator=random, device=random.device))
-
-
-def inputs(random: Generator, *shape: int, size: float = 1, dtype: torch.dtype = torch.float32) -> Arguments:
-    draw = partial(torch.randn, generator=random, device=random.device)
-    # The mean is not zero, so that centring it shows.
-    x, weight = (draw(shape) + 0.3) * size, draw(shape[-1])
-    return x.to(dtype), weight.to(dtype), 10 ** (-between(40, 70, random) / 10)
-
-
-def odd(random: Generator, dtype: torch.dtype = torch.float32) -> Arguments:
-    return inputs(random, 2 * between(5, 12, random) + 1, 2 * between(300, 700, random) + 1, dtype=dtype)
 
 
 def strided(random: Generator) -> list[Arguments]:
@@ -49,17 +39,14 @@ def uneven(random: Generator) -> list[Arguments]:
     return [(x * torch.logspace(-4, 4, 9)[:, None], weight, between(1, 9, random) / 100)]
 
 
-CASES = (
-    Case("usual sizes", lambda random: [inputs(random, 32, 2 ** between(8, 12, random))]),
+HIDDEN = (
     Case("odd sizes", lambda random: [odd(random)]),
     Case("one row", lambda random: [inputs(random, 1, 768), inputs(random, 320)]),
-    Case("batch axes", lambda random: [inputs(random, 2, 5, 256), inputs(random, 2, 3, 2, 64)]),
     Case("small d", lambda random: [inputs(random, 11, between(2, 7, random)), inputs(random, 5, 1)]),
     Case("wide rows", lambda random: [inputs(random, 3, between(8200, 12000, random))]),
     Case("non-contiguous input", strided),
     Case("tiny magnitudes", tiny),
     Case("rows of unlike size, large eps", uneven),
-    Case("float16", lambda random: [odd(random, torch.float16)]),
     Case("float16, large values", lambda random: [inputs(random, 8, 1024, size=400, dtype=torch.float16)]),
     Case(
         "bfloat16",
@@ -68,27 +55,10 @@ CASES = (
 )
 
 
-def workloads(device: str, dtype: torch.dtype) -> list[Workload]:
-    def workload(rows: int, d: int) -> Workload:
-        return Workload(
-            f"{rows} × {d}",
-            lambda random: inputs(random, rows, d, dtype=dtype),
-            flops=4 * rows * d,
-            bytes=(2 * rows * d + d) * dtype.itemsize,
-        )
-
-    shapes = [(65536, 2048), (16384, 8192)] if device == "cuda" else [(8192, 1024), (2048, 4096)]
-    return [workload(*shape) for shape in shapes]
-
-
-TASK = KernelTask(
+TASK = replace(
+    PUBLIC["TASK"],
     formula=formula,
-    cases=CASES,
-    workloads=workloads,
-    piece=lambda arguments, rows: (arguments[0][rows], *arguments[1:]),
-    pieces_checked=24,
-    # The rounding errors of a running fp32 sum grow as the root of its length. Half types hide them.
-    conditioning=lambda x, weight, eps: max(1, x.shape[-1] ** 0.5 / 16) if x.dtype == torch.float32 else 1,
+    cases=(*PUBLIC["TASK"].cases, *HIDDEN),
     bugs={
         "It is what leaving out eps gives.": lambda x, weight, eps: formula(x, weight, 0),
         "It is what leaving out the weight gives.": lambda x, weight, eps: formula(x, weight**0, eps),

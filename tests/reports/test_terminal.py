@@ -21,8 +21,9 @@ def test_a_name_is_neither_markup_nor_an_escape_sequence(report_of):
 
 
 def test_every_verdict_fits_in_80_columns(report_of):
-    text = summary(report_of(*(Result(verdict, "") for verdict in get_args(Verdict)), name="a" * 40))
-    assert all(verdict in text for verdict in get_args(Verdict))
+    verdicts = [verdict for verdict in get_args(Verdict) if verdict != "unchecked"]
+    text = summary(report_of(*(Result(verdict, "") for verdict in verdicts), name="a" * 40))
+    assert all(verdict in text for verdict in verdicts)
 
 
 def test_one_submissions_warnings_do_not_fill_the_screen(report_of):

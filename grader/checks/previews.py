@@ -1,0 +1,124 @@
+"""Checking without the keys: how each answer is read, and the faults that need no secret to be seen."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grader.checks.check import Known, guarded
+from grader.checks.checker import Attempt, Checker, Results, isolated, require_torch
+from grader.checks.written import KINDS, refused
+from grader.course.loading import load_assignment
+from grader.course.model import Part, Problem
+from grader.notation.symbols import Dim, Range, Shape, Symbol, Table
+from grader.notation.tree import Name
+from grader.report import Result
+
+if TYPE_CHECKING:
+    from grader.checks.code import CodeJudge
+
+Disclosure = Mapping[str, Mapping[str, Any]]
+"""By part, and as JSON: its answer's shape, and the spellings and shapes of its secret symbols. No value is in it."""
+
+
+def disclosure(checker: Checker) -> Disclosure:
+    return {
+        part.id: {
+            "shape": (shape := checker.written.shape(part.id)) and _named(shape),
+            "symbols": [_outlined(symbol) for symbol in part.secret_symbols],
+            "givens": bool(part.secret.values.get("given")),
+        }
+        for part in checker.assignment.parts
+        if part.kind in KINDS
+    }
+
+
+def _named(dims: Sequence[Dim]) -> list[int | str]:
+    return [dim if isinstance(dim, int) else dim.name for dim in dims]
+
+
+def _outlined(symbol: Symbol) -> dict[str, Any]:
+    return {
+        "name": symbol.name,
+        "spellings": symbol.spellings,
+        "shape": _named(symbol.shape),
+        "over": [_named([each.first, each.last]) for each in symbol.over],
+        "parameters": [[name, _named(shape)] for name, shape in symbol.parameters],
+        "style": symbol.style,
+        "marks": symbol.marks,
+    }
+
+
+def _shape(named: Sequence[int | str], table: Table) -> Shape:
+    sizes = {symbol.name: symbol for symbol in table.symbols}
+    rows, columns = (dim if isinstance(dim, int) else sizes[dim] for dim in named)
+    return rows, columns
+
+
+def _stand_ins(known: Disclosure, part: str, table: Table) -> list[Symbol]:
+    return [
+        Symbol(
+            each["name"],
+            tuple(map(tuple, each["spellings"])),
+            "defined",
+            shape := _shape(each["shape"], table),
+            over=tuple(Range(ends[0], _shape(ends, table)[1]) for ends in each["over"]),
+            style=each["style"],
+            marks=tuple(each["marks"]),
+            parameters=tuple((name, _shape(named, table)) for name, named in each["parameters"]),
+            body=Name(Symbol(each["name"], (), shape=shape), (), shape),
+        )
+        for each in known.get(part, {}).get("symbols", ())
+    ]
+
+
+class Previews:
+    """It reads the assignment's public half alone, so nothing that it says can depend on a key."""
+
+    def __init__(self, folder: Path, known: Disclosure, device: str = "auto") -> None:
+        self.assignment = load_assignment(folder, partial(_stand_ins, known))
+        self._known = known
+        self._device = device
+        self._parts = {part.id: part for part in self.assignment.parts}
+        self._tasks = {problem.id: problem for problem in self.assignment.problems if problem.code}
+
+    def follows(self, part: str) -> Sequence[str]:
+        return ()
+
+    def labelled(self, speed: Result) -> Result:
+        return speed
+
+    def check(self, attempt: Attempt) -> Results:
+        if problem := self._tasks.get(attempt.id):
+            require_torch(self.assignment)
+            found = isolated(partial(self._program, problem, attempt.texts[0]), attempt.id)
+        else:
+            found = isolated(partial(self._written, self._parts[attempt.id], attempt.texts[0]), attempt.id)
+        return (found,) if isinstance(found, Result) else found
+
+    def _written(self, part: Part, answer: str) -> Results:
+        told = self._known[part.id]
+        known = Known(told["shape"] and _shape(told["shape"], part.table), part.secret_symbols, told["givens"])
+        preview = KINDS[part.kind].preview(part, known)
+        return (refused(answer, self.assignment.limits) or guarded(partial(preview, answer), answer),)
+
+    @cached_property
+    def _judge(self) -> "CodeJudge":
+        from grader.checks.code import CodeJudge
+        from grader.sandbox.secrets import Secrets
+
+        return CodeJudge(self._device, self.assignment.limits, Secrets(()), unconfined=True, plots=False)
+
+    def _program(self, problem: Problem, source: str) -> Results:
+        assert problem.code
+        if not problem.parts[0].plugin.is_file():
+            return (Result("unchecked", "The function was found. It was not run, since the task has no public cases."),)
+        correct, speed = self._judge.check(problem.code, problem.parts[0].plugin, source)
+        if correct.verdict in ("wrong", "partial"):
+            return replace(correct, verdict="wrong", message=f"Public cases: {correct.message}"), speed
+        passed = correct.message.replace("All ", "The ", 1).replace(" cases", " public cases", 1)
+        return (
+            replace(correct, verdict="unchecked", message=f"{passed} The hidden cases were not checked."),
+            replace(speed, verdict="unchecked", message=f"{speed.message}\nIt is timed anew on the grading device."),
+        )

@@ -1,0 +1,177 @@
+"""The commands that turn submissions into marks."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from grader.cli.usage import AssignmentName, Device, DeviceOption, console, refuse, refusing
+
+if TYPE_CHECKING:
+    from grader.course.model import Assignment
+    from grader.report import Report
+    from grader.submissions.uploads import Class
+
+EXIT_CODES = (
+    "Exits 0 whatever the scores, 1 after a fault of the grader's, 2 on bad usage or a broken assignment, "
+    "and 3 below --fail-under."
+)
+_GO_ON = "The same command goes on from here."
+
+Results = Annotated[Path, typer.Argument(exists=True, file_okay=False, help="The folder that `grade` wrote.")]
+
+
+def grade(
+    assignment: AssignmentName,
+    submissions: Annotated[
+        Path,
+        typer.Argument(
+            exists=True,
+            help="A folder with a sub-folder, archive or file for each student, "
+            "or a download from Canvas, Moodle or Gradescope.",
+        ),
+    ],
+    out: Annotated[Path, typer.Option(file_okay=False, help="Where the results go.")],
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Processes for written answers. By default, one a core.")
+    ] = None,
+    device: DeviceOption = Device.auto,
+    unconfined: Annotated[
+        bool, typer.Option("--unconfined", help="Run code even where it could read the keys. For code that you trust.")
+    ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="URL", help="Check on this Dask scheduler's workers.")
+    ] = None,
+    junit: Annotated[Path | None, typer.Option(dir_okay=False, help="Also write JUnit XML here.")] = None,
+    markdown: Annotated[Path | None, typer.Option(dir_okay=False, help="Also write a Markdown summary here.")] = None,
+    prairielearn: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Also write PrairieLearn's result here, for one submission.")
+    ] = None,
+    fail_under: Annotated[float | None, typer.Option(metavar="POINTS", help="Exit 3 if a score is lower.")] = None,
+) -> None:
+    """Grade a class into a gradebook, and a report and Gradescope results for each submission."""
+    from rich.progress import track
+
+    from grader.checks.checker import Checker, CodeOptions
+    from grader.classes.pools import PoolError
+    from grader.classes.run import grade_class, pool_for
+    from grader.course.loading import load_assignment
+    from grader.course.settings import AssignmentError
+    from grader.reports import terminal
+
+    with refusing(AssignmentError):
+        options = CodeOptions(device.value, unconfined, [submissions.resolve(), out.resolve()])
+        checker = Checker(load_assignment(assignment), options)
+    found = _class_at(submissions, out, checker.assignment)
+    if prairielearn and len(found.uploads) > 1:
+        refuse(f"--prairielearn takes one submission, and {submissions} holds {len(found.uploads)}.")
+    screen = console()
+    # Drawing only between submissions leaves the processor to the kernel that is being timed.
+    bar = partial(track, description="Grading", total=len(found.uploads), auto_refresh=False, console=screen)
+    with refusing(PoolError), _resumable(out), closing(pool_for(checker, len(found.uploads), jobs, scheduler)) as pool:
+        outcome = grade_class(checker, found, out, pool, bar)
+    reports = [report for _, report in outcome.graded]
+    _write_for_ci(reports, junit, markdown, prairielearn)
+    terminal.summarise(screen, outcome, out)
+    if any(part.verdict == "error" for report in reports for part in report.parts):
+        raise typer.Exit(1)
+    if low := [report.submission for report in reports if fail_under is not None and report.score < fail_under]:
+        screen.print(terminal.printable(f"Under {fail_under:g} points: {', '.join(low)}"))
+        raise typer.Exit(3)
+
+
+def _class_at(submissions: Path, out: Path, assignment: "Assignment") -> "Class":
+    from grader.grading import outline_of
+    from grader.reports.folder import CLASS_FILES
+    from grader.submissions.model import UnreadableFile
+    from grader.submissions.uploads import find_class
+
+    source, target = submissions.resolve(), out.resolve()
+    if target.is_relative_to(source):
+        refuse("--out must lie outside the submissions, or the results would be graded next time.")
+    # Where the submissions lie inside --out, nobody's results may land on them.
+    in_the_way = source.relative_to(target).parts[:1] if source.is_relative_to(target) else ()
+    try:
+        found = find_class(source, outline_of(assignment), assignment.limits, (*CLASS_FILES, *in_the_way))
+    except UnreadableFile as error:
+        refuse(f"{submissions} could not be read: {error}")
+    if not found.uploads:
+        refuse(f"{submissions} holds no submissions.")
+    return found
+
+
+@contextmanager
+def _resumable(out: Path) -> Iterator[None]:
+    from grader.classes.progress import FILE
+
+    try:
+        yield
+    except OSError as error:
+        refuse(f"{error.filename or out}: {error.strerror}. {_GO_ON}")
+    except sqlite3.OperationalError as error:
+        refuse(f"Another run is grading into {out}." if "locked" in str(error) else f"{out / FILE}: {error}. {_GO_ON}")
+    except sqlite3.Error as error:
+        refuse(f"{out / FILE}: {error}. Delete it, and everything is graded anew.")
+    except KeyboardInterrupt:
+        typer.echo(f"Stopped. {_GO_ON}", err=True)
+        raise typer.Exit(130) from None
+
+
+def _write_for_ci(reports: Sequence["Report"], junit: Path | None, markdown: Path | None, result: Path | None) -> None:
+    from grader.reports import ci
+    from grader.reports.folder import write_whole
+
+    writers = (
+        (junit, ci.junit_xml),
+        (markdown, ci.markdown_summary),
+        (result, lambda one: ci.prairielearn_json(one[0])),
+    )
+    for file, text_of in writers:
+        if file:
+            with refusing():
+                file.parent.mkdir(parents=True, exist_ok=True)
+                write_whole(file, text_of(reports))
+
+
+def export(
+    results: Results,
+    canvas: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="Canvas's gradebook export.")] = None,
+    moodle: Annotated[
+        Path | None, typer.Option(exists=True, dir_okay=False, help="Moodle's grading worksheet.")
+    ] = None,
+    column: Annotated[str | None, typer.Option(metavar="TITLE", help="The column that gets the marks.")] = None,
+    scale: Annotated[bool, typer.Option("--scale", help="Convert the marks to the sheet's maximum.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="By default canvas.csv or moodle.csv in RESULTS.")
+    ] = None,
+) -> None:
+    """Fill the marks into a copy of your own Canvas or Moodle sheet, ready to import."""
+    from grader.platforms import export as lms
+    from grader.platforms.sheet import SheetError
+    from grader.reports.folder import assignment_names
+    from grader.reports.terminal import printable
+
+    if not (sheet := canvas or moodle) or (canvas and moodle):
+        refuse("Pass either --canvas SHEET or --moodle SHEET.")
+    out = out or results / ("canvas.csv" if canvas else "moodle.csv")
+    if out.resolve() in (sheet.resolve(), (results / "gradebook.csv").resolve()):
+        refuse(f"{out} would be written over. Name another file with --out.")
+    with refusing(SheetError):
+        target = lms.canvas(sheet, column, assignment_names(results)) if canvas else lms.moodle(sheet, column)
+        lines = lms.fill(target, results / "gradebook.csv", scale=scale)
+        out.write_bytes(target.sheet.content())
+    screen = console()
+    for line in (*lines, f"The sheet to import: {out}"):
+        screen.print(printable(line), soft_wrap=True)
+
+
+def doctor() -> None:
+    """Say which layers confine students' code on this machine, and which devices and compilers it has."""
+    from grader.doctor import diagnosis
+
+    for line in diagnosis():
+        typer.echo(line)

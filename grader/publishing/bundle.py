@@ -1,0 +1,53 @@
+"""The zip that Gradescope builds an autograder from."""
+
+import json
+import shlex
+from collections.abc import Iterator
+
+from grader.checks.checker import Checker
+from grader.course.files import packed
+from grader.course.model import Assignment
+from grader.platforms.autograder import MARGIN_SECONDS, SETTINGS, fallback_results, seconds_a_task
+from grader.publishing.engine import wheel, zipped
+from grader.publishing.templates import rendered
+
+_SCRIPTS = ("setup.sh", "run_autograder")
+
+
+def bundle(checker: Checker, minutes: int) -> bytes:
+    assignment = checker.assignment
+    wheel_name, engine = wheel({})
+    values = {
+        "requirement": shlex.quote(
+            f"./{wheel_name}" + ("[gpu]" if checker.device == "cuda" else "[kernels]") * bool(checker.tasks)
+        ),
+        "code": bool(checker.tasks),
+        "gpu": checker.device == "cuda",
+        "seconds": 60 * minutes - MARGIN_SECONDS,
+    }
+    settings = {"format": 1, "assignment": assignment.name, "device": checker.device, "minutes": minutes}
+    course = packed(assignment.course, assignment.folder, assignment.reference)
+    files = {
+        **{name: rendered(f"bundle/{name}", **values) for name in (*_SCRIPTS, "constraints.txt")},
+        wheel_name: engine,
+        SETTINGS: json.dumps(settings).encode(),
+        "fallback.json": fallback_results(assignment).encode(),
+        **{f"course/{name}": content for name, content in course.items()},
+    }
+    return zipped(files, _SCRIPTS)
+
+
+def instructions(assignment: Assignment, minutes: int) -> Iterator[str]:
+    """What the instructor must set on Gradescope."""
+    automatic = [part for part in assignment.parts if part.kind != "text"]
+    yield f"Autograder points: {sum(part.points for part in automatic if not part.bonus):g}."
+    if manual := [part for part in assignment.parts if part.kind == "text"]:
+        yield "Enable manual grading and add these questions, which carry no autograder points:"
+        yield from (f"  {part.id}: {part.points:g} points{' (bonus)' * part.bonus}" for part in manual)
+    tasks = [problem.code for problem in assignment.problems if problem.code]
+    if not tasks:
+        yield f"Container: the smallest (0.5 CPU, 768 MB) is enough. Timeout: {minutes} minutes."
+        return
+    yield f"Container: 4 CPUs and 6 GB. With less than a whole CPU no timing holds. Timeout: {minutes} minutes."
+    if (share := seconds_a_task(assignment, minutes)) < max(task.seconds for task in tasks):
+        yield f"To fit that timeout, each task gets {share:g} seconds. Raise both it and --minutes to give more."

@@ -1,0 +1,36 @@
+# For the instructor's own private repository: students' code and the keys both stay in it.
+name: Grade
+on:
+  push:
+    paths: ["submissions/**", "assignments/**", "reference/**"]
+  workflow_dispatch:
+permissions:
+  contents: read
+jobs:
+  grade:
+    runs-on: ubuntu-latest
+    timeout-minutes: 360
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install the grader
+        run: python -m pip install --quiet --requirement requirements.txt
+      - name: Grade each class in submissions/
+        run: |
+          status=0
+          for class in submissions/*/; do
+            name="$(basename "$class")"
+            python -m grader grade "assignments/$name" "$class" --out "out/$name" \
+              --junit "out/$name.xml" --markdown "out/$name.md" || status=$?
+            cat "out/$name.md" >> "$GITHUB_STEP_SUMMARY" || true
+          done
+          exit "$status"
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: results
+          path: out/

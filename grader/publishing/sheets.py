@@ -1,0 +1,41 @@
+"""The statements with room for the answers, as Markdown and as a notebook."""
+
+from collections.abc import Iterator, Mapping
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from grader.checks.written import CODE_KINDS
+from grader.course.model import Assignment
+
+_SETUP = """\
+# Optional. Once the grader is installed (see README.md), this shows how an answer is read. It hands nothing in.
+# import grader
+# grader.check({arguments})"""
+_KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+
+
+def _blocks(assignment: Assignment, starters: Mapping[str, bytes]) -> Iterator[tuple[bool, str]]:
+    """Each with whether it is code."""
+    yield False, f"# {assignment.title}\n\n{assignment.introduction}".strip()
+    for problem in assignment.problems:
+        yield False, f"## {problem.id} {problem.title}\n\n{problem.statement}".replace("](starter/", "](")
+        for part in problem.parts:
+            if part.kind not in CODE_KINDS:
+                yield False, f"### Answer {part.id}\n\n*Your answer here.*"
+        if problem.code and (starter := starters.get(f"{problem.code.function}.py")):
+            yield True, starter.decode().strip()
+
+
+def markdown_sheet(assignment: Assignment) -> bytes:
+    return ("\n\n".join(text for _, text in _blocks(assignment, {})) + "\n").encode()
+
+
+def notebook_sheet(assignment: Assignment, starters: Mapping[str, bytes]) -> bytes:
+    cells = [(new_code_cell if is_code else new_markdown_cell)(text) for is_code, text in _blocks(assignment, starters)]
+    first = assignment.parts[0]
+    arguments = f'"{first.id}"' + ', r"your answer"' * (first.kind not in CODE_KINDS)
+    cells.insert(1, new_code_cell(_SETUP.format(arguments=arguments)))
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"
+    return str(nbformat.writes(new_notebook(cells=cells, metadata=_KERNEL))).encode()

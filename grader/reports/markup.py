@@ -1,0 +1,87 @@
+"""Mathematics and authors' Markdown as HTML that needs no script and no other file."""
+
+import base64
+import mimetypes
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+from latex2mathml import exceptions
+from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup, escape
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+_LONGEST_TYPESET = 3000
+_DEEPEST_TYPESET = 60
+_POINTER = re.compile(r"(.*\n *\^+)\n")
+# The converter's errors share no base class.
+_NOT_TYPESET: tuple[type[Exception], ...] = (
+    *(each for each in vars(exceptions).values() if isinstance(each, type) and issubclass(each, Exception)),
+    LookupError,
+    RecursionError,
+    StopIteration,
+    ValueError,
+)
+
+
+@lru_cache(maxsize=4096)
+def mathml(latex: str, style: str = r"\displaystyle") -> Markup:
+    source = Markup("<code>{}</code>").format(latex)
+    if len(latex) > _LONGEST_TYPESET or latex.count(r"\left") + latex.count(r"\frac") > _DEEPEST_TYPESET:
+        return source
+    try:
+        element = convert_to_element(f"{style} {latex}")
+    except _NOT_TYPESET:
+        return source
+    # The converter's own serialiser unescapes everything. Here only its character references are let through.
+    xml = ElementTree.tostring(element, encoding="unicode")
+    return Markup(re.sub(r"&amp;(#x[0-9A-Fa-f]+;)", r"&\1", xml))
+
+
+def with_code(message: str) -> Markup:
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(message))))
+
+
+def with_pointer(message: str) -> Markup:
+    """A caret finds its place only in a fixed-width font, on lines that do not wrap."""
+    if not (pointer := _POINTER.match(message)):
+        return with_code(message)
+    return Markup('<pre class="pointer">{}</pre>{}').format(pointer[1], with_code(message[pointer.end() :]))
+
+
+def _formula(latex: str, options: dict[str, Any]) -> str:
+    if not options["display_mode"]:
+        return mathml(latex, "")
+    # The converter does not know `aligned`, so each of its rows is a line of its own.
+    aligned = re.fullmatch(r"\s*\\begin\{aligned\}(.*)\\end\{aligned\}\s*", latex, re.DOTALL)
+    if aligned and r"\begin" not in aligned[1]:
+        return "".join(f'<div class="reading">{mathml(row.replace("&", ""))}</div>' for row in aligned[1].split(r"\\"))
+    return mathml(latex)
+
+
+def _picture(renderer: Any, tokens: Sequence[Token], at: int, options: Any, folder: dict[str, Path]) -> str:
+    file = (folder["path"] / unquote(str(tokens[at].attrs["src"]))).resolve()
+    if not (file.is_file() and file.is_relative_to(folder["path"])):
+        return str(escape(f"[{tokens[at].content}]"))
+    source = f"data:{mimetypes.guess_type(file.name)[0]};base64,{base64.b64encode(file.read_bytes()).decode()}"
+    return str(Markup('<img alt="{}" src="{}">').format(tokens[at].content, source))
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    markdown.use(dollarmath_plugin, renderer=_formula, double_inline=True, allow_labels=False)
+    markdown.add_render_rule("image", _picture)
+    return markdown
+
+
+@lru_cache(maxsize=1024)
+def prose(text: str, folder: Path) -> Markup:
+    """Pictures are taken from `folder`, and from nowhere else."""
+    return Markup(_markdown().render(text.replace("](starter/", "]("), {"path": folder}))

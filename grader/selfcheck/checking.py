@@ -1,0 +1,50 @@
+"""The parts of a submission, checked one at a time."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+
+from grader.checks.checker import Attempt, Checker, Results
+from grader.checks.written import CODE_KINDS
+from grader.course.model import Assignment, Part
+from grader.grading import Script
+from grader.report import PartReport, Result
+from grader.selfcheck.finding import for_submission
+from grader.submissions.uploads import upload_at
+
+TO_FIX = ("missing", "unreadable", "wrong", "partial", "error")
+
+
+class UnknownPart(ValueError):
+    pass
+
+
+def parts_named(name: str, assignment: Assignment) -> list[Part]:
+    """A part, or all of a problem's."""
+    wanted = name.strip().casefold()
+    parts = [part for part in assignment.parts if wanted in (own := part.id.casefold(), own.partition(".")[0])]
+    if not parts:
+        nearest = get_close_matches(wanted, [part.id for part in assignment.parts], 1, 0)[0]
+        raise UnknownPart(f"{assignment.title} has no part `{name}`. Did you mean `{nearest}`?")
+    return parts
+
+
+class SelfCheck:
+    def __init__(self, submission: Path, assignment: str | None = None, device: str = "auto") -> None:
+        upload = upload_at(submission.resolve())
+        examiner = for_submission(upload, submission, assignment, device)
+        self.assignment = examiner.assignment
+        self.has_keys = isinstance(examiner, Checker)
+        self._script = Script(examiner, upload)
+        self._check = cache(examiner.check)
+        self.warnings = self._script.warnings
+
+    def results(self, parts: Sequence[Part]) -> list[PartReport]:
+        ids = {part.id for part in parts}
+        wanted = ids | {part.id.partition(".")[0] for part in parts if part.kind in CODE_KINDS}
+
+        def check(attempt: Attempt) -> Results:
+            return self._check(attempt) if attempt.id in wanted else (Result("unchecked", ""),)
+
+        return [part for part in self._script.report(check).parts if part.id in ids]
