@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: grade check test lint setup gpu-check
+.PHONY: grade check test test-install lint setup gpu-check
 
 # With no ASSIGNMENT, every example class is graded. With SUBMISSIONS alone, the assignment is ml-exam.
 # The examples are our own code, so they also run where the machine cannot hide the keys.
@@ -22,7 +22,11 @@ check: $(READY)
 	@$(BIN)/grader check "$${SUBMISSION:-.}" $(if $(ASSIGNMENT),--assignment "$$ASSIGNMENT") $(if $(ONLY),--only "$$ONLY")
 
 test: $(READY)
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m 'not install'
+
+# Wheels, handouts and Gradescope's bundle, each set up from nothing. It needs a package index.
+test-install: $(READY)
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal -m install
 
 lint: $(READY)
 	$(BIN)/ruff check .

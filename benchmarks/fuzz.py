@@ -26,8 +26,7 @@ from typing import Any
 import grader
 from grader.checks.written import WrittenChecks
 from grader.course.loading import load_assignment
-from grader.course.model import Part
-from grader.limits import Limits
+from grader.course.model import Assignment, Part
 from grader.notation import vocabulary
 from grader.report import PartReport, Report, Result
 from grader.reports.pages import student_page
@@ -197,10 +196,15 @@ def _result(given: Input) -> Result | None:
         return None
 
 
+@cache
+def _assignment() -> Assignment:
+    return load_assignment("attention")
+
+
 def _page_fault(given: Input, result: Result) -> str:
     kind = kind_of(given).replace(COMPARE, "formula")
     report = Report("", "", "", (PartReport("part", "", kind, 1, False, given.answer, result),))
-    page = student_page(report, Limits()).encode().decode()
+    page = student_page(report, _assignment()).encode().decode()
     # The typesetter passes a command that it does not know through as text.
     typeset = "".join(re.findall(r"<math\b.*?</math>", page, re.DOTALL))
     unknown = re.search(r"\\[A-Za-z]+", typeset)

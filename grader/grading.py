@@ -1,5 +1,6 @@
 """Grading one submission: from its files to attempts, and from their results to a report."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -45,6 +46,10 @@ class Script:
     def attempts(self) -> list[Attempt]:
         return list(dict.fromkeys(found for *_, found in self._parts if isinstance(found, Attempt)))
 
+    @property
+    def answers(self) -> dict[str, str]:
+        return {part.id: answer.text for _, part, answer, _ in self._parts if answer}
+
     def report(self, check: Callable[[Attempt], Results]) -> Report:
         assignment = self._checker.assignment
         results = {attempt: check(attempt) for attempt in self.attempts}
@@ -57,8 +62,11 @@ class Script:
             if part.kind == "speed":
                 result = self._checker.labelled(result)
             text = shortened(answer.text) if answer and part.kind != "speed" else ""
+            digest = hashlib.sha256(ascii(answer.text if answer else "").encode()).hexdigest()[:16]
             parts.append(
-                PartReport(part.id, problem.title, part.kind, part.points, part.bonus, text, result, part.visibility)
+                PartReport(
+                    part.id, problem.title, part.kind, part.points, part.bonus, text, result, part.visibility, digest
+                )
             )
         return Report(assignment.name, assignment.title, self.upload.name, tuple(parts), self.warnings)
 

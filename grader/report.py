@@ -7,7 +7,6 @@ from typing import Literal
 Verdict = Literal["correct", "partial", "wrong", "unreadable", "missing", "review", "error", "unchecked"]
 """Only a self-check without the keys leaves an answer `unchecked`."""
 NOT_CHECKED = "Whether it is right was not checked."
-NEED_A_PERSON = ("unreadable", "review", "error")
 Visibility = Literal["visible", "hidden", "after_due_date", "after_published"]
 """When Gradescope shows a part's score and feedback to its student."""
 
@@ -52,6 +51,8 @@ class Result:
     figures: tuple[Figure, ...] = ()
     alert: str = ""
     """For instructors only: what about the machine kept it from a verdict, and the cure."""
+    signature: str = ""
+    """Wrong answers to a part that have the same one are equivalent."""
 
     @property
     def share(self) -> float:
@@ -70,6 +71,12 @@ class PartReport:
     """The student's text, as submitted."""
     result: Result
     visibility: Visibility = "after_published"
+    digest: str = ""
+    """Of the whole answer or program, by which a marker's decision knows that it is still the same."""
+
+    @property
+    def needs_a_person(self) -> bool:
+        return self.verdict in ("unreadable", "review", "error")
 
     @property
     def verdict(self) -> Verdict:

@@ -12,4 +12,5 @@ introduction: |
   and the bandwidth measured on the grading device. On a CPU that is one thread, in fp32; on a GPU it is in bf16.
   Compilation is not timed.
 device: auto
+points: 100
 problems: [rmsnorm, attention]

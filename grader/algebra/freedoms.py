@@ -69,6 +69,8 @@ def coefficients_within(key: Key, answer: Node, absolute: Fraction) -> Test:
         for node in (key.node, answer):
             trial.value(node, point, evaluator)
         read = tuple(cell for cell in evaluator.read if cell[0].domain.kind == "real")
+        if not read:
+            return within(absolute, Fraction(0))(trial, point, expected, found)
         if read not in by_size:
             units = [point.moved({other: fmpq(int(other == cell)) for other in read}) for cell in read]
             ours = [cells(trial.value(answer, unit)) for unit in units]

@@ -40,6 +40,8 @@ class Check:
     """An answer as numbers, for a part that follows this one."""
     shape: Shape | None = None
     """What shape an answer must have. Unlike the key, students may know it."""
+    key: Node | None = None
+    """A number's or a formula's key, or a witness's example, for trying slips of it."""
 
 
 @dataclass(frozen=True)

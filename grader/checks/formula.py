@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from grader.algebra import freedoms
+from grader.algebra import freedoms, signature
 from grader.algebra.equality import Key, compare
 from grader.algebra.trial import Agreement, Counterexample, Outcome, Undecided
 from grader.checks import units
@@ -201,13 +201,16 @@ def prepare(part: Part, assignment: Assignment) -> Check:
             )
         if result is None:
             return Result("wrong", f"This part builds on {', '.join(question.follows)}, which has no usable answer.")
+        if result.verdict == "wrong" and node is not None:
+            result = replace(result, signature=signature.of_formula(node, assignment.limits))
         for name, mistake in mistakes.items():
             fits = result.verdict == "wrong" and node is not None and node.shape == mistake.key.node.shape
             if fits and node is not None and isinstance(mistake.outcome(node), Agreement):
                 return with_mistake(result, name, secret.mistakes[name])
         return result
 
-    return Check(judge, question.follows, shape=by_the_key.key.node.shape if by_the_key else None)
+    key = by_the_key.key.node if by_the_key else None
+    return Check(judge, question.follows, shape=key.shape if key else None, key=key)
 
 
 def following(result: Result, parts: Sequence[str]) -> Result:

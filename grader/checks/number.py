@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from pydantic import Field
 
+from grader.algebra import signature
 from grader.algebra.arithmetic import Scalar
 from grader.algebra.balls import BALLS, PRECISION, precision, shown
 from grader.algebra.freedoms import is_within
@@ -62,6 +63,7 @@ class _Quantity:
     cells: Sequence[Scalar]
     shape: Shape
     unit: str
+    node: Node
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class _Numbers:
 
     def quantity(self, value: Value) -> _Quantity:
         flat = cells(constant(value.node, self.part.table.limits))
-        return _Quantity(flat, value.node.shape, value.unit or self.question.unit)
+        return _Quantity(flat, value.node.shape, value.unit or self.question.unit, value.node)
 
     def shown(self, value: Value) -> str:
         found = self.quantity(value)
@@ -190,6 +192,9 @@ def prepare(part: Part, assignment: Assignment) -> Check:
             return following(right, question.follows)
         note = f"Key: {', '.join(map(shown, key.cells))} {key.unit}".strip()
         wrong = replace(right, verdict="wrong", message=_message(question, key.shape, off), instructor_note=note)
+        found = numbers.quantity(reading.values[0])
+        if same := signature.of_formula(found.node, assignment.limits):
+            wrong = replace(wrong, signature=f"{same} {found.unit}")
         for name, mistake in mistakes.items():
             if mistake.shape == key.shape and not numbers.wrong_cells(reading, mistake):
                 return with_mistake(wrong, name, secret.mistakes[name])
@@ -200,6 +205,7 @@ def prepare(part: Part, assignment: Assignment) -> Check:
         question.follows,
         lambda answer: as_numbers(numbers.read(answer, key.shape).values[0].node, assignment.limits),
         key.shape,
+        key.node,
     )
 
 

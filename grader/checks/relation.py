@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grader.algebra import signature
 from grader.algebra.solutions import same_solutions
 from grader.algebra.trial import Agreement, Counterexample, Undecided
 from grader.checks.check import Check, Keyed, Known, Numbers, Preview, evidence, key_text, unchecked, with_mistake
@@ -69,6 +70,8 @@ def prepare(part: Part, assignment: Assignment) -> Check:
 
     def judge(text: str, earlier: Sequence[Numbers | None]) -> Result:
         result, answer = judge_relation(key, text, part.table, subject)
+        if result.verdict == "wrong":
+            result = replace(result, signature=signature.of_relation(answer, assignment.limits))
         for name, mistake in mistakes.items():
             if result.verdict == "wrong" and isinstance(same_solutions(mistake, answer, assignment.limits), Agreement):
                 return with_mistake(result, name, secret.mistakes[name])

@@ -118,4 +118,5 @@ def prepare(part: Part, assignment: Assignment) -> Check:
     return Check(
         judge,
         numbers=None if variables else lambda text: as_numbers(read(text).values[0].node, assignment.limits),
+        key=read(secret.example).values[0].node,
     )

@@ -10,6 +10,7 @@ from grader.course.model import Assignment, Part
 from grader.limits import Limits
 from grader.notation.errors import Misfit, Unreadable
 from grader.notation.symbols import Shape
+from grader.notation.tree import Node
 from grader.report import Result
 
 
@@ -62,6 +63,12 @@ class WrittenChecks:
 
     def follows(self, part: str) -> Sequence[str]:
         return self._checks[part].follows if part in self._checks else ()
+
+    def has(self, part: str) -> bool:
+        return part in self._checks
+
+    def key(self, part: str) -> Node | None:
+        return self._checks[part].key
 
     def shape(self, part: str) -> Shape | None:
         return self._checks[part].shape

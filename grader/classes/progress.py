@@ -1,81 +1,129 @@
-"""What a run keeps for the next: each result by its fingerprint, the last marks, and the device of the class."""
+"""What a run keeps: each result by its fingerprint, the class's device, and the reports of the last whole run."""
 
+import hashlib
 import json
 import sqlite3
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from grader.checks.checker import Results
-from grader.report import Figure, Report, Result, RubricItem
+from grader.classes.storing import dumped, part_from, result_from, upload_fields, upload_from
+from grader.course.model import Assignment
+from grader.report import PartReport, Report
+from grader.submissions.model import Upload
 
 FILE = ".progress.sqlite"
 FORMAT_VERSION = 1
 
 _TABLES = f"""
-    PRAGMA locking_mode = EXCLUSIVE;
     BEGIN EXCLUSIVE;
-    CREATE TABLE IF NOT EXISTS results (fingerprint TEXT PRIMARY KEY, json TEXT NOT NULL, lasting INTEGER NOT NULL);
-    CREATE TABLE IF NOT EXISTS marks (assignment TEXT, submission TEXT, json TEXT NOT NULL);
-    CREATE INDEX IF NOT EXISTS by_submission ON marks (submission);
-    CREATE TABLE IF NOT EXISTS devices (asked_for TEXT PRIMARY KEY, model TEXT NOT NULL);
+    CREATE TABLE results (fingerprint TEXT PRIMARY KEY, json TEXT NOT NULL, lasting INTEGER NOT NULL);
+    CREATE TABLE devices (asked_for TEXT PRIMARY KEY, model TEXT NOT NULL);
+    CREATE TABLE parts (id INTEGER PRIMARY KEY, digest TEXT UNIQUE NOT NULL, json TEXT NOT NULL);
+    CREATE TABLE scripts (submission TEXT PRIMARY KEY, json TEXT NOT NULL);
+    CREATE TABLE run (json TEXT NOT NULL);
     PRAGMA user_version = {FORMAT_VERSION};
-    DELETE FROM results WHERE NOT lasting;
     COMMIT;
 """
 
 
-class Progress:
-    """Raises sqlite3.Error. It locks the file, so two runs never write into one folder."""
+@dataclass(frozen=True)
+class LastRun:
+    folder: Path
+    """The assignment's."""
+    warnings: Sequence[str]
+    submissions: Sequence[str]
 
-    def __init__(self, out: Path) -> None:
-        self._database = sqlite3.connect(out / FILE, timeout=0)
-        if self._database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
-            raise sqlite3.DatabaseError("a later release of the grader wrote it")
-        self._database.executescript(_TABLES)
+
+class Progress:
+    """Raises sqlite3.Error. It locks the file until it is closed, so two runs never write into one folder."""
+
+    def __init__(self, out: Path, patience: float = 2) -> None:
+        self._database = sqlite3.connect(out / FILE, timeout=patience)
+        self._part = lru_cache(maxsize=50_000)(self._stored_part)
+        self._ids: dict[bytes, int] = {}
+        self._scripts: list[tuple[str, str]] = []
+        try:
+            self._database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
+            if (version := self._one("PRAGMA user_version")) > FORMAT_VERSION:
+                raise sqlite3.DatabaseError("a later release of the grader wrote it")
+            if not version:
+                self._database.executescript(_TABLES)
+        except sqlite3.Error:
+            self._database.close()
+            raise
+
+    def _one(self, query: str, *values: object) -> Any:
+        row = self._database.execute(query, values).fetchone()
+        return row and row[0]
+
+    def forget_the_unsettled(self) -> None:
+        with self._database:
+            self._database.execute("DELETE FROM results WHERE NOT lasting")
 
     def has(self, fingerprint: str) -> bool:
-        return bool(self._database.execute("SELECT 1 FROM results WHERE fingerprint = ?", [fingerprint]).fetchone())
+        return bool(self._one("SELECT 1 FROM results WHERE fingerprint = ?", fingerprint))
 
     def results(self, fingerprint: str) -> Results:
-        row = self._database.execute("SELECT json FROM results WHERE fingerprint = ?", [fingerprint]).fetchone()
-        return tuple(map(_result, json.loads(row[0])))
+        return tuple(
+            map(result_from, json.loads(self._one("SELECT json FROM results WHERE fingerprint = ?", fingerprint)))
+        )
 
     def keep(self, results: Mapping[str, Results]) -> None:
+        rows = [(key, dumped(*each), _is_lasting(each)) for key, each in results.items()]
         with self._database:
-            self._database.executemany(
-                "INSERT OR REPLACE INTO results VALUES (?, ?, ?)",
-                [(key, json.dumps(list(map(asdict, each))), _is_lasting(each)) for key, each in results.items()],
-            )
+            self._database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", rows)
 
     def device(self, asked_for: str) -> str:
-        row = self._database.execute("SELECT model FROM devices WHERE asked_for = ?", [asked_for]).fetchone()
-        return str(row[0]) if row else ""
+        return self._one("SELECT model FROM devices WHERE asked_for = ?", asked_for) or ""
 
     def pin(self, asked_for: str, model: str) -> None:
         """It is committed with the results that come next, which hold the timing."""
         self._database.execute("INSERT OR IGNORE INTO devices VALUES (?, ?)", [asked_for, model])
 
-    def graded_before(self, assignment: str) -> list[str]:
-        rows = self._database.execute("SELECT submission FROM marks WHERE assignment = ?", [assignment])
-        return [name for (name,) in rows]
+    def note(self, upload: Upload, report: Report) -> None:
+        """The grader's own report, before any decision. Equal parts are stored once."""
+        about = {"assignment": report.assignment, "title": report.title, "warnings": report.warnings}
+        fields = {"upload": upload_fields(upload), "report": about, "parts": list(map(self._id, report.parts))}
+        self._scripts.append((upload.name, json.dumps(fields)))
 
-    def marks(self, assignment: str, submission: str) -> dict[str, float] | None:
-        """By part, as the last run that finished gave them."""
-        query = "SELECT json FROM marks WHERE submission = ? AND assignment = ?"
-        row = self._database.execute(query, [submission, assignment]).fetchone()
-        return json.loads(row[0]) if row else None
+    def _id(self, part: PartReport) -> int:
+        digest = hashlib.sha256(ascii(part).encode()).digest()[:16]
+        if digest not in self._ids:
+            self._database.execute("INSERT OR IGNORE INTO parts VALUES (NULL, ?, ?)", [digest.hex(), dumped(part)])
+            self._ids[digest] = self._one("SELECT id FROM parts WHERE digest = ?", digest.hex())
+        return self._ids[digest]
 
-    def finish(self, reports: Sequence[Report]) -> None:
+    def finish(self, assignment: Assignment, warnings: Sequence[str]) -> None:
         """A run that is cut off never gets here, so the next still reports every mark that has moved."""
-        marks = (
-            (report.assignment, report.submission, json.dumps({part.id: part.points for part in report.parts}))
-            for report in reports
-        )
+        names = [name for name, _ in self._scripts]
+        run = json.dumps({"folder": str(assignment.folder), "warnings": warnings, "submissions": names})
         with self._database:
-            self._database.execute("DELETE FROM marks")
-            self._database.executemany("INSERT INTO marks VALUES (?, ?, ?)", marks)
+            self._database.execute("DELETE FROM scripts")
+            self._database.executemany(
+                "INSERT INTO scripts VALUES (?, ?)", [(ascii(name), text) for name, text in self._scripts]
+            )
+            self._database.execute("DELETE FROM run")
+            self._database.execute("INSERT INTO run VALUES (?)", [run])
+
+    def last_run(self) -> LastRun | None:
+        fields = json.loads(self._one("SELECT json FROM run") or "null")
+        return fields and LastRun(Path(fields["folder"]), fields["warnings"], fields["submissions"])
+
+    def script(self, submission: str) -> tuple[Upload, Report] | None:
+        """As the last whole run left it. Equal parts are one object."""
+        if not (text := self._one("SELECT json FROM scripts WHERE submission = ?", ascii(submission))):
+            return None
+        fields = json.loads(text)
+        about, parts = fields["report"], tuple(map(self._part, fields["parts"]))
+        report = Report(about["assignment"], about["title"], submission, parts, tuple(about["warnings"]))
+        return upload_from(fields["upload"]), report
+
+    def _stored_part(self, number: int) -> PartReport:
+        return part_from(self._one("SELECT json FROM parts WHERE id = ?", number))
 
     def close(self) -> None:
         self._database.close()
@@ -85,13 +133,3 @@ def _is_lasting(results: Results) -> bool:
     """A fault of the grader's, and a program that the machine could not judge, get another try in the next run."""
     verdicts = {result.verdict for result in results}
     return "error" not in verdicts and not (len(results) > 1 and "review" in verdicts)
-
-
-def _result(fields: dict[str, Any]) -> Result:
-    rubric = (RubricItem(each["criterion"], each["points"], tuple(each["sentences"])) for each in fields["rubric"])
-    nested: dict[str, Any] = {
-        "ignored": tuple(fields["ignored"]),
-        "rubric": tuple(rubric),
-        "figures": tuple(Figure(**each) for each in fields["figures"]),
-    }
-    return Result(**fields | nested)

@@ -4,10 +4,12 @@ import contextlib
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
 from grader.checks.checker import Checker
+from grader.classes.decisions import decided, history, standing
 from grader.classes.marking import Marking
 from grader.classes.pools import Pool, PoolError, Processes, ThisProcess
 from grader.classes.progress import Progress
@@ -40,44 +42,50 @@ def grade_class(
     pool: Pool,
     shown: Callable[[Iterator[Report]], Iterable[Report]] = iter,
 ) -> Outcome:
-    """Raises OSError, sqlite3.Error and PoolError. Whatever was checked by then is kept for the next run."""
-    name, limits = checker.assignment.name, checker.assignment.limits
+    """Raises OSError, sqlite3.Error, PoolError and DecisionsError. What was checked by then is kept."""
+    assignment = checker.assignment
     out.mkdir(parents=True, exist_ok=True)
     with contextlib.closing(Progress(out)) as progress:
+        progress.forget_the_unsettled()
+        decisions = standing(history(out, assignment.name))
         marking = Marking(checker, pool, progress)
         shared: dict[Hashable, PartReport] = {}
-        reports, moves = [], []
-        for report in shown(marking.reports(found.uploads)):
-            folder.write_submission(out, report, limits)
-            reports.append(replace(report, parts=tuple(_light(part, shared) for part in report.parts)))
-            if (before := progress.marks(name, report.submission)) is not None:
-                moves += _moves(before, report)
-        gone = set(progress.graded_before(name)) - {upload.name for upload in found.uploads}
-        warnings = [
-            *found.warnings,
-            *dict.fromkeys(part.result.alert for part in shared.values() if part.result.alert),
-            *(
-                f"{each} is no longer among the submissions or in the gradebook. Its folder stays."
-                for each in sorted(gone)
-            ),
+        graded, moves = [], []
+        for upload, automatic in zip(found.uploads, shown(marking.reports(found.uploads)), strict=True):
+            progress.note(upload, automatic)
+            as_marked = partial(decided, own=decisions.get(upload.name, {}), written=checker.written)
+            report = as_marked(automatic)
+            folder.write_submission(out, report, assignment)
+            graded.append((upload, replace(report, parts=tuple(_light(part, shared) for part in report.parts))))
+            if (before := progress.script(upload.name)) and before[1].assignment == assignment.name:
+                moves += _moves(as_marked(before[1]), report)
+        last = progress.last_run()
+        gone = {*(last.submissions if last else ()), *decisions} - {upload.name for upload in found.uploads}
+        notes = [
+            f"{each} is no longer among the submissions or in the gradebook. Its folder and decisions stay."
+            for each in sorted(gone)
         ]
-        graded = tuple(zip(found.uploads, reports, strict=True))
-        folder.write_class(out, graded, warnings, limits)
-        progress.finish(reports)
-    return Outcome(graded, tuple(warnings), tuple(moves), marking.checked, marking.reused)
+        warnings = [*found.warnings, *notes, *alerts([report for _, report in graded])]
+        folder.write_class(out, graded, warnings, assignment.limits)
+        progress.finish(assignment, [*found.warnings, *notes])
+    return Outcome(tuple(graded), tuple(warnings), tuple(moves), marking.checked, marking.reused)
+
+
+def alerts(reports: Iterable[Report]) -> list[str]:
+    return list(dict.fromkeys(part.result.alert for report in reports for part in report.parts if part.result.alert))
 
 
 def _light(part: PartReport, shared: dict[Hashable, PartReport]) -> PartReport:
     """The whole class stays in memory, so equal parts are one object, and a right answer keeps only its mark."""
-    if part.verdict == "correct" and part.kind not in ("code", "speed"):
-        return shared.get(part.id) or shared.setdefault(part.id, replace(part, answer="", result=Result("correct", "")))
     result = part.result
+    if part.verdict == "correct" and part.kind not in ("code", "speed") and not result.alert:
+        return shared.get(part.id) or shared.setdefault(part.id, replace(part, answer="", result=Result("correct", "")))
     return shared.setdefault(
-        (part.id, part.answer, part.points, result.verdict, result.message, result.instructor_note), part
+        (part.id, part.digest, part.points, result.verdict, result.message, result.instructor_note, result.alert), part
     )
 
 
-def _moves(before: dict[str, float], report: Report) -> list[Move]:
-    now = {part.id: part.points for part in report.parts}
-    parts = tuple(part for part in {**before, **now} if before.get(part, 0) != now.get(part, 0))
-    return [Move(report.submission, round(sum(before.values()), 4), report.score, parts)] if parts else []
+def _moves(before: Report, after: Report) -> list[Move]:
+    old, new = ({part.id: part.points for part in report.parts} for report in (before, after))
+    parts = tuple(part for part in old | new if old.get(part, 0) != new.get(part, 0))
+    return [Move(after.submission, before.score, after.score, parts)] if parts else []

@@ -18,6 +18,9 @@ for _command in (
     authors.release,
     authors.bundle,
     instructors.export,
+    instructors.review,
+    authors.new,
+    authors.validate,
     instructors.doctor,
 ):
     app.command()(_command)

@@ -65,3 +65,28 @@ def bundle(
     typer.echo(f"Upload {out} under Configure Autograder. It holds the keys, so keep it from students.")
     for line in bundling.instructions(checker.assignment, minutes):
         typer.echo(line)
+
+
+def new(folder: Annotated[Path, typer.Argument(file_okay=False, help="A new folder.")]) -> None:
+    """Start a course, with one example of each kind of part."""
+    from grader.authoring.starting import new_course
+    from grader.course.settings import AssignmentError
+
+    with refusing(AssignmentError):
+        _write_new_folder(folder, new_course())
+    typer.echo(f"The course is in {folder}. Try: grader validate {folder / 'assignments' / 'quiz'}")
+
+
+def validate(assignment: AssignmentName, device: DeviceOption = Device.auto) -> None:
+    """Try an assignment's solutions, mistakes, tolerances, points and statements. Exits 1 if it has a fault."""
+    from grader.authoring.validation import faults
+
+    checker = _checker(assignment, device)
+    found = 0
+    for found, fault in enumerate(faults(checker), 1):
+        typer.echo(f"{found}. {fault}\n")
+    parts = checker.assignment.parts
+    points = sum(part.points for part in parts if not part.bonus)
+    outcome = f"{found or 'no'} fault{'s' * (found != 1)} found"
+    typer.echo(f"{checker.assignment.title}: {len(parts)} parts, {points:g} points, {outcome}.")
+    raise typer.Exit(bool(found))

@@ -2,8 +2,9 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -57,6 +58,7 @@ def grade(
     from rich.progress import track
 
     from grader.checks.checker import Checker, CodeOptions
+    from grader.classes.decisions import DecisionsError
     from grader.classes.pools import PoolError
     from grader.classes.run import grade_class, pool_for
     from grader.course.loading import load_assignment
@@ -72,7 +74,11 @@ def grade(
     screen = console()
     # Drawing only between submissions leaves the processor to the kernel that is being timed.
     bar = partial(track, description="Grading", total=len(found.uploads), auto_refresh=False, console=screen)
-    with refusing(PoolError), _resumable(out), closing(pool_for(checker, len(found.uploads), jobs, scheduler)) as pool:
+    with (
+        refusing(PoolError, DecisionsError),
+        _resumable(out),
+        closing(pool_for(checker, len(found.uploads), jobs, scheduler)) as pool,
+    ):
         outcome = grade_class(checker, found, out, pool, bar)
     reports = [report for _, report in outcome.graded]
     _write_for_ci(reports, junit, markdown, prairielearn)
@@ -167,6 +173,29 @@ def export(
     screen = console()
     for line in (*lines, f"The sheet to import: {out}"):
         screen.print(printable(line), soft_wrap=True)
+
+
+def review(
+    results: Results,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any that is free.")] = 0,
+    marker: Annotated[
+        str | None, typer.Option(help="Who decisions are recorded under. By default, your login.")
+    ] = None,
+    assignment: Annotated[str | None, typer.Option(help="Where it is now, if it has moved since grading.")] = None,
+) -> None:
+    """Serve the marking desk on this machine, for essays, unreadable answers, flagged kernels and appeals."""
+    if not (find_spec("starlette") and find_spec("uvicorn")):
+        refuse("The marking desk needs the extra `mlgrader[review]`.")
+    from grader.classes.decisions import DecisionsError
+    from grader.course.settings import AssignmentError
+    from grader.review.desk import Desk, DeskError
+    from grader.review.server import serve
+
+    def announce(address: str) -> None:
+        typer.echo(f"The marking desk is at {address}\nWhoever has that address can change marks. Ctrl-C stops it.")
+
+    with _resumable(results), refusing(DeskError, DecisionsError, AssignmentError), suppress(KeyboardInterrupt):
+        serve(Desk(results, assignment), port, marker, announce)
 
 
 def doctor() -> None:

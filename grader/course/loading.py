@@ -29,7 +29,7 @@ StandIns = Callable[[str, Table], Sequence[Symbol]]
 """From a part's id and its public symbols."""
 
 
-class _AssignmentFile(Settings):
+class AssignmentFile(Settings):
     format: Literal["1"]
     title: str
     introduction: str = ""
@@ -41,9 +41,10 @@ class _AssignmentFile(Settings):
     visibility: Visibility = "after_published"
     late: Lateness | None = None
     show_solutions: bool = False
+    points: float | None = None
 
 
-class _ProblemFile(Settings):
+class ProblemFile(Settings):
     title: str
     symbols: Symbols = Field(default_factory=dict)
     loose_dot: bool = False
@@ -51,11 +52,11 @@ class _ProblemFile(Settings):
     parts: dict[_Id, dict[str, Any]] = Field(min_length=1)
 
 
-class _Secret(Settings):
+class SecretFields(Settings):
     symbols: Symbols = Field(default_factory=dict)
 
 
-class _Question(_Secret):
+class PartFields(SecretFields):
     kind: str
     points: float = Field(ge=0, allow_inf_nan=False)
     bonus: bool = False
@@ -81,7 +82,7 @@ def load_assignment(name: str | Path, stand_ins: StandIns | None = None) -> Assi
     folder = _folder(name)
     reference = folder.parent.parent / "reference" / folder.name
     fields = fields_of(folder / "assignment.yaml", text_of(folder / "assignment.yaml"))
-    settings = fields.validated(_AssignmentFile)
+    settings = fields.validated(AssignmentFile)
     if len({problem.casefold() for problem in settings.problems}) < len(settings.problems):
         raise fields.error("problems", "a problem is listed twice")
     for limit, value in asdict(settings.limits).items():
@@ -102,7 +103,7 @@ def load_assignment(name: str | Path, stand_ins: StandIns | None = None) -> Assi
         problems,
         settings.introduction.strip(),
         settings.late,
-        settings.show_solutions,
+        settings.points,
     )
 
 
@@ -115,12 +116,12 @@ def _folder(name: str | Path) -> Path:
     raise AssignmentError(f"{name} is neither a folder with an assignment.yaml nor a built-in assignment ({names})")
 
 
-def _problem(name: str, folder: Path, reference: Path, whole: _AssignmentFile, stand_ins: StandIns | None) -> Problem:
+def _problem(name: str, folder: Path, reference: Path, whole: AssignmentFile, stand_ins: StandIns | None) -> Problem:
     file, secret_file = folder / f"{name}.md", reference / f"{name}.yaml"
     if not (match := _FRONT_MATTER.fullmatch(text_of(file))):
         raise AssignmentError(f"{file}: it must start with its fields, between two lines of `---`")
     fields = fields_of(file, match[1])
-    settings = fields.validated(_ProblemFile)
+    settings = fields.validated(ProblemFile)
     if len({part.casefold() for part in settings.parts}) < len(settings.parts):
         raise fields.error("parts", "two ids differ only in case, which students' headings ignore")
     has_secrets = stand_ins is None and secret_file.exists()
@@ -150,7 +151,18 @@ def _problem(name: str, folder: Path, reference: Path, whole: _AssignmentFile, s
         raise fields.error("code", "it goes with one part of kind `code`, and at most one of kind `speed`")
     if settings.code and stand_ins is None and not parts[0].plugin.is_file():
         raise fields.error("code", f"its task belongs in {parts[0].plugin}, which is missing")
-    return Problem(name, settings.title, match[2].strip(), parts, settings.code)
+    solution = _solution(name, reference, settings.code) if whole.show_solutions and stand_ins is None else ""
+    return Problem(name, settings.title, match[2].strip(), parts, settings.code, solution)
+
+
+def _solution(name: str, reference: Path, code: CodeTask | None) -> str:
+    """As Markdown, without the heading that repeats the problem's."""
+    file = reference / "solutions" / f"{name}.md"
+    pieces = [re.sub(r"\A\s*##? .*\n", "", text_of(file))] if file.is_file() else []
+    for device in code.speed if code else ():
+        if code and (file := reference / device / f"{code.function}.py").is_file():
+            pieces.append(f"### For the {device}\n\n````python\n{text_of(file)}\n````")
+    return "\n\n".join(pieces)
 
 
 def _part(
@@ -163,8 +175,8 @@ def _part(
     visibility: Visibility,
     stand_ins: StandIns | None,
 ) -> Part:
-    question, public = public.split(_Question)
-    secret, private = private.split(_Secret)
+    question, public = public.split(PartFields)
+    secret, private = private.split(SecretFields)
     with public.reading("symbols"):
         table = declare(table, question.symbols)
     shown = len(table.symbols)

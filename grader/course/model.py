@@ -40,6 +40,8 @@ class Problem:
     statement: str
     parts: tuple[Part, ...]
     code: CodeTask | None
+    solution: str
+    """The worked solution, once the assignment releases it."""
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,8 @@ class Assignment:
     problems: tuple[Problem, ...]
     introduction: str
     late: Lateness | None
-    show_solutions: bool
-    """Whether students' reports hold the worked solutions."""
+    points: float | None
+    """What the author says that the parts add up to."""
 
     @property
     def name(self) -> str:

@@ -54,8 +54,14 @@ class Page:
         for start, end in [*spans, (len(self.text), len(self.text))]:
             stretches.append(_WRAPPERS.sub(" ", self.text[position:start]))
             position = max(position, end)
-        tidy = (" ".join(stretch.split()).strip("{}&=.,;:\\ ") for stretch in stretches)
+        tidy = map(_tidied, stretches)
         return tuple(stretch for stretch in tidy if any(character.isalnum() for character in stretch))
+
+
+def _tidied(stretch: str) -> str:
+    """Without the marks that joined it to the answer. A command keeps its backslash, and a group its brace."""
+    text = re.sub(r"^(?:[{}&=.,;:\s]|\\(?![A-Za-z]))+", "", " ".join(stretch.split())).rstrip("{}&=.,;:\\ ")
+    return text + "}" * (text.count("{") - text.count("}"))
 
 
 _WRAPPERS = re.compile(

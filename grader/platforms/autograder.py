@@ -20,7 +20,7 @@ from grader.checks.previews import Previews, disclosure
 from grader.course.loading import load_assignment
 from grader.course.model import Assignment
 from grader.grading import Script
-from grader.report import NEED_A_PERSON, PartReport, Report, Result
+from grader.report import PartReport, Report, Result
 from grader.reports.folder import write_whole
 from grader.reports.gradescope import results_json
 from grader.reports.text import reading_lines
@@ -30,7 +30,6 @@ SETTINGS = "settings.json"
 MARGIN_SECONDS = 30
 
 _UNFINISHED = Result("error", "The grader stopped before this part, through no fault of yours. Tell your instructor.")
-_SECONDS_BETWEEN_SAVES = 2
 
 
 class _Deadline(BaseModel):
@@ -133,17 +132,14 @@ def run(root: Path) -> None:
         write_whole(root / "results" / "results.json", results_json(report, assignment.limits, said=said, own=own))
         return report
 
-    saved = started
     said += _readings(checker, root / "submission")
     for attempt in sorted(script.attempts, key=lambda attempt: attempt.id in checker.tasks):
-        if attempt.id in checker.tasks or time.monotonic() > saved + _SECONDS_BETWEEN_SAVES:
-            save()
-            saved = time.monotonic()
+        save()
         results[attempt] = checker.check(attempt)
     parts = save().parts
-    print("Needs a person:" if any(part.verdict in NEED_A_PERSON for part in parts) else "Nothing needs a person.")
+    print("Needs a person:" if any(part.needs_a_person for part in parts) else "Nothing needs a person.")
     for part in parts:
-        if part.verdict in NEED_A_PERSON:
+        if part.needs_a_person:
             print(f"  {part.id}: {part.verdict}. {part.result.alert or part.result.message.splitlines()[-1][:300]}")
         elif part.kind == "code":
             print(f"({part.id}: {part.result.instructor_note})")

@@ -124,12 +124,12 @@ def _indexed(keys: Iterable[str]) -> dict[str, list[int]]:
 
 def _matched(marks: Sequence[_Mark], target: Target) -> Mapping[int, int]:
     """Rows by marks. One pair of columns serves the whole class, since two kinds of id may share a number."""
-    fields = ["id", "email"] if any(mark.id or mark.email for mark in marks) else ["submission"]
+    fields = ["email", "id"] if any(mark.id or mark.email for mark in marks) else ["submission"]
     best: dict[int, int] = {}
-    for identifier in target.identifiers:
-        theirs = _indexed(map(identifier, target.students))
-        for field in fields:
-            ours = _indexed(getattr(mark, field) for mark in marks)
+    for field in fields:
+        ours = _indexed(getattr(mark, field) for mark in marks)
+        for identifier in target.identifiers:
+            theirs = _indexed(map(identifier, target.students))
             pairs = {own[0]: theirs[key][0] for key, own in ours.items() if len(own) == len(theirs.get(key, ())) == 1}
             best = max(best, pairs, key=len)
     return best

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from grader.report import NEED_A_PERSON, PartReport, Report
+from grader.report import PartReport, Report
 
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _OUTCOMES = {"review": "skipped", "error": "error"}
@@ -42,7 +42,7 @@ def markdown_summary(reports: Sequence[Report]) -> str:
         "|---|--:|--:|---|",
     ]
     for report in reports:
-        waiting = ", ".join(part.id for part in report.parts if part.verdict in NEED_A_PERSON)
+        waiting = ", ".join(part.id for part in report.parts if part.needs_a_person)
         lines.append(
             f"| {_as_text(report.submission)} | {report.score:g} | {report.awaiting_review:g} | {_as_text(waiting)} |"
         )

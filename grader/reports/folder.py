@@ -6,20 +6,21 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from grader.course.model import Assignment
 from grader.limits import Limits
 from grader.report import Report
 from grader.reports import gradebook, gradescope, pages
 from grader.submissions.model import Upload
 
-CLASS_FILES = ("gradebook.csv", "index.html", "canvas.csv", "moodle.csv")
+CLASS_FILES = ("gradebook.csv", "index.html", "canvas.csv", "moodle.csv", "decisions.sqlite")
 
 
-def write_submission(out: Path, report: Report, limits: Limits) -> None:
+def write_submission(out: Path, report: Report, assignment: Assignment) -> None:
     # The name is UTF-8 on disk under any locale.
     own = out / os.fsdecode(report.submission.encode())
     own.mkdir(exist_ok=True)
-    write_whole(own / "results.json", gradescope.results_json(report, limits))
-    write_whole(own / "report.html", pages.student_page(report, limits))
+    write_whole(own / "results.json", gradescope.results_json(report, assignment.limits))
+    write_whole(own / "report.html", pages.student_page(report, assignment))
 
 
 def write_class(out: Path, graded: Sequence[tuple[Upload, Report]], warnings: Sequence[str], limits: Limits) -> None:

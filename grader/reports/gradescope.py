@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from grader.limits import Limits
-from grader.report import NEED_A_PERSON, PartReport, Report
+from grader.report import PartReport, Report
 
 FORMAT_VERSION = 1
 
@@ -58,7 +58,7 @@ def _results(report: Report, room: int, said: str) -> dict[str, Any]:
         "test_name_format": "text",
         "stdout_visibility": "hidden",
         "extra_data": {
-            "needs_a_person": {part.id: part.verdict for part in report.parts if part.verdict in NEED_A_PERSON},
+            "needs_a_person": {part.id: part.verdict for part in report.parts if part.needs_a_person},
             "format_version": FORMAT_VERSION,
             "assignment": report.assignment,
             "title": report.title,

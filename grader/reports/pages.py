@@ -1,17 +1,17 @@
-"""`report.html` for a student and `index.html` for the class. Both open offline."""
+"""`report.html` for a student, `index.html` for the class, and the statements. All open offline."""
 
 import base64
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cache, lru_cache
+from statistics import median
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from grader.course.model import Assignment
 from grader.limits import Limits
-from grader.report import NEED_A_PERSON, PartReport, Report
-from grader.reports import markup
+from grader.report import PartReport, Report
+from grader.reports import markup, statistics
 from grader.submissions.model import Upload
 
 _MOST_GROUPS = 20
@@ -25,6 +25,7 @@ def environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
     pages.filters |= {
         "mathml": markup.mathml,
@@ -47,40 +48,42 @@ def part_html(part: PartReport, limits: Limits) -> str:
     return environment().get_template("checked.html").render(part=part, limits=limits)
 
 
-def student_page(report: Report, limits: Limits) -> str:
-    return environment().get_template("student.html").render(report=report, limits=limits)
+def student_page(report: Report, assignment: Assignment) -> str:
+    problems: dict[str, list[PartReport]] = {}
+    for part in report.parts:
+        problems.setdefault(part.id.partition(".")[0], []).append(part)
+    return (
+        environment()
+        .get_template("student.html")
+        .render(
+            report=report,
+            problems=problems,
+            statements={problem.id: problem for problem in assignment.problems},
+            assignment=assignment,
+            limits=assignment.limits,
+        )
+    )
 
 
 def instructor_page(graded: Sequence[tuple[Upload, Report]], warnings: Sequence[str], limits: Limits) -> str:
     reports = [report for _, report in graded]
-    wrong = _grouped(reports, lambda part: part.verdict in ("wrong", "partial"))
-    sections = [
-        ("Needs a person", _grouped(reports, lambda part: part.verdict in NEED_A_PERSON)),
-        (
-            f"The commonest wrong answers, up to {_MOST_GROUPS} a part",
-            {part: groups[:_MOST_GROUPS] for part, groups in wrong.items()},
-        ),
-        ("Programs that passed", _grouped(reports, lambda part: part.kind == "code" and part.verdict == "correct")),
-    ]
-    template = environment().get_template("index.html")
-    return template.render(graded=graded, warnings=warnings, sections=sections, limits=limits)
-
-
-@dataclass(frozen=True)
-class _Group:
-    part: PartReport
-    submissions: list[str]
-
-
-def _grouped(reports: Sequence[Report], is_wanted: Callable[[PartReport], bool]) -> dict[str, list[_Group]]:
-    """By part, the answers that were read alike and got the same feedback, largest group first."""
-    found: dict[str, dict[tuple[str, ...], _Group]] = {part.id: {} for part in reports[0].parts}
-    for report in reports:
-        for part in filter(is_wanted, report.parts):
-            alike = (part.result.read_as or part.answer, part.result.message, part.result.instructor_note)
-            found[part.id].setdefault(alike, _Group(part, [])).submissions.append(report.submission)
-    return {
-        part: sorted(groups.values(), key=lambda group: -len(group.submissions))
-        for part, groups in found.items()
-        if groups
-    }
+    summaries = statistics.summaries(reports)
+    return (
+        environment()
+        .get_template("index.html")
+        .render(
+            first=reports[0],
+            graded=graded,
+            warnings=warnings,
+            median=median(report.score for report in reports),
+            histogram=statistics.histogram(reports),
+            summaries=summaries,
+            most_shared=sorted(
+                (each for each in summaries if each.wrong), key=lambda each: -len(each.wrong[0].submissions)
+            ),
+            waiting=statistics.by_part(reports, lambda part: part.needs_a_person),
+            programs=statistics.by_part(reports, lambda part: part.kind == "code" and part.verdict == "correct"),
+            most_groups=_MOST_GROUPS,
+            limits=limits,
+        )
+    )

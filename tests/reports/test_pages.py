@@ -1,18 +1,21 @@
 import re
+from pathlib import Path
 
 import pytest
 
+from grader.course.loading import load_assignment
 from grader.limits import Limits
 from grader.report import Result, RubricItem
 from grader.reports.pages import instructor_page, student_page
 from grader.submissions.model import Student, Upload
 
+QUIZ = Path(__file__).parents[1] / "course" / "quiz" / "assignments" / "quiz"
 MARKUP = '"><script>alert(1)</script>'
 
 
 def pages(report, warnings=()):
     upload = Upload(report.submission, (), (Student(f"{report.submission}!"),))
-    return student_page(report, Limits()), instructor_page([(upload, report)], warnings, Limits())
+    return student_page(report, load_assignment(QUIZ)), instructor_page([(upload, report)], warnings, Limits())
 
 
 @pytest.mark.parametrize("kind", ["formula", "choice", "text"])

@@ -1,0 +1,106 @@
+"""A digest of what a formula comes to, so that a class's equivalent answers fall together with no comparing.
+
+It may keep equivalent answers apart. It joins two only if they agree to 30 digits at several general points and,
+where they branch, at every standard point and in their constants.
+"""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+
+from flint import arb
+
+from grader.algebra.arithmetic import Imprecise, NoValue, Scalar, Undefined
+from grader.algebra.balls import BALLS, precision
+from grader.algebra.matrices import cells
+from grader.algebra.solutions import comparisons
+from grader.algebra.trial import Trial, standard_points
+from grader.limits import Limits
+from grader.notation import operations as ops
+from grader.notation.symbols import Dim
+from grader.notation.tree import Node, Op, is_op
+
+_DIGITS = 30
+_POINTS = 4
+_MIRRORED = {">": "<", "≥": "≤"}
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def rounded(values: Iterable[Scalar]) -> list[str]:
+    return ["0" if BALLS.same(value, 0) else _digits(value) for value in values]
+
+
+def _digits(value: Scalar) -> str:
+    if arb(value).rel_accuracy_bits() < 4 * _DIGITS:
+        raise Imprecise
+    return str(arb(value).mid().str(_DIGITS, radius=False))
+
+
+def _sampled(trial: Trial, node: Node) -> tuple[list[Scalar | None], list[str]]:
+    """Its cells at the points, with None where it is undefined, and the constants that may place a branch."""
+    values: list[Scalar | None] = []
+    is_smooth, branches = True, False
+    for count, point in enumerate(standard_points()):
+        if count == _POINTS and is_smooth:
+            return values, []
+        evaluator = trial.evaluator(point)
+        try:
+            values += cells(trial.value(node, point, evaluator))
+        except Undefined:
+            values.append(None)
+        # A lone index or label takes few values, and all of them must be seen.
+        is_discrete = any(point.choices(cell) for cell in evaluator.read)
+        is_smooth = is_smooth and not (evaluator.gaps or is_discrete or values[-1] is None)
+        branches = branches or bool(evaluator.gaps)
+    return values, sorted(set(rounded(trial.constants))) if branches else []
+
+
+def _spelled(values: Sequence[Scalar | None], scale: Scalar = 1) -> list[str]:
+    return ["" if value is None else rounded([value / scale])[0] for value in values]
+
+
+def _named(dim: Dim) -> int | str:
+    return dim if isinstance(dim, int) else dim.name
+
+
+def of_formula(node: Node, limits: Limits) -> str:
+    """Nothing where its values cannot be had."""
+    try:
+        trial = Trial([node], limits)
+        with precision(trial.bits):
+            values, constants = _sampled(trial, node)
+            return (
+                digest(*map(_named, node.shape), _spelled(values), constants)
+                if any(each is not None for each in values)
+                else ""
+            )
+    except NoValue:
+        return ""
+
+
+def of_relation(node: Node, limits: Limits) -> str:
+    """Of comparisons that must all hold, each up to a constant factor. Nothing for any other condition."""
+    parts = comparisons(node)
+    if parts != [node] and not (is_op(node, "∧") and list(node.args) == parts):
+        return ""
+    try:
+        return digest(sorted(_of_comparison(part, limits) for part in parts))
+    except NoValue:
+        return ""
+
+
+def _of_comparison(node: Node, limits: Limits) -> str:
+    if not (isinstance(node, Op) and node.name in ("=", "≠", "<", "≤", ">", "≥")):
+        raise NoValue
+    left, right = node.args[::-1] if node.name in _MIRRORED else node.args
+    gap = ops.add([left, ops.negated(right)])
+    trial = Trial([gap], limits)
+    with precision(trial.bits):
+        values, constants = _sampled(trial, gap)
+        first = next((value for value in values if value is not None and not BALLS.same(value, 0)), None)
+        if first is None:
+            raise NoValue
+        scale = first if node.name in ("=", "≠") else abs(first)
+        return digest(_MIRRORED.get(node.name, node.name), _spelled(values, scale), constants)

@@ -1,0 +1,78 @@
+"""JSON Schemas for editors, made from the models that check the files."""
+
+import json
+from typing import Any
+
+from pydantic import BaseModel
+
+from grader.checks.check import Keyed
+from grader.checks.written import CODE_KINDS, KINDS
+from grader.course import loading
+
+_DIALECT = "https://json-schema.org/draft/2020-12/schema"
+_SCALAR = ["string", "number", "boolean"]
+
+
+def _schema(model: type[BaseModel]) -> dict[str, Any]:
+    whole = model.model_json_schema()
+    definitions = whole.pop("$defs", {})
+
+    def plain(value: Any, *, of_names: bool = False) -> Any:
+        if isinstance(value, list):
+            return list(map(plain, value))
+        if not isinstance(value, dict):
+            return value
+        if of_names:
+            return {name: plain(each) for name, each in value.items()}
+        if "$ref" in value:
+            target = definitions[name := value["$ref"].rpartition("/")[2]]
+            # A symbol may be declared by its type alone.
+            return {"anyOf": [{"type": "string"}, plain(target)]} if name == "Declaration" else plain(target)
+        own = {key: plain(each, of_names=key == "properties") for key, each in value.items() if key != "title"}
+        # The grader reads every scalar as text, where an editor sees numbers and booleans.
+        if own.get("type") == "string":
+            own = {**own, "type": _SCALAR}
+            if "const" in own:
+                own["enum"] = [own["const"], int(own.pop("const"))]
+            if own.get("format") == "fraction":
+                own = {"type": _SCALAR}
+        return own
+
+    return dict(plain(whole))
+
+
+def _joined(*models: type[BaseModel]) -> dict[str, Any]:
+    schemas = [_schema(model) for model in models]
+    return {
+        "type": "object",
+        "properties": {name: each for schema in schemas for name, each in schema["properties"].items()},
+        "required": [name for schema in schemas for name in schema.get("required", ())],
+        "additionalProperties": False,
+    }
+
+
+def schemas() -> dict[str, str]:
+    """By file name: for `assignment.yaml`, a problem's front matter, and its file of keys."""
+    questions = {name: [kind.Question] if hasattr(kind, "Question") else [] for name, kind in KINDS.items()}
+    questions |= {name: [] for name in CODE_KINDS}
+    part = {
+        "type": "object",
+        "required": ["kind"],
+        "properties": {"kind": {"enum": list(questions)}},
+        "allOf": [
+            {"if": {"properties": {"kind": {"const": name}}}, "then": _joined(loading.PartFields, *own)}
+            for name, own in questions.items()
+        ],
+    }
+    problem = _schema(loading.ProblemFile)
+    problem["properties"]["parts"] = {"type": "object", "minProperties": 1, "additionalProperties": part}
+    secrets = dict.fromkeys(getattr(kind, "Secret", Keyed) for kind in KINDS.values())
+    keys = {
+        "type": ["object", "null"],
+        "additionalProperties": {"anyOf": [_joined(loading.SecretFields, each) for each in secrets]},
+    }
+    files = {"assignment": _schema(loading.AssignmentFile), "problem": problem, "keys": keys}
+    return {
+        f"{name}.schema.json": json.dumps({"$schema": _DIALECT, **each}, indent=1) + "\n"
+        for name, each in files.items()
+    }

@@ -1,0 +1,171 @@
+"""Faults of an assignment that loads, and would yet grade badly. Each names its file, its place and the fix."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from grader.authoring import slips
+from grader.checks.checker import Attempt, Checker
+from grader.checks.written import KINDS, WrittenChecks
+from grader.course.model import Assignment, Part, Problem
+from grader.course.settings import AssignmentError
+from grader.grading import Script
+from grader.notation import operations as ops
+from grader.notation.latex import latex
+from grader.notation.tree import number
+from grader.report import Result
+from grader.submissions.uploads import upload_at
+
+_TOLERANCES = ("tolerance", "relative", "coefficients")
+_MATHS = re.compile(r"\$\$(.+?)\$\$|\$([^$]+)\$|`([^`\n]+)`", re.DOTALL)
+_NUMBER = re.compile(r"(?<![\w.])[-−]?\d+(?:\.\d+)?(?![\w]|\.\d)")
+_POINTS = r"\W*\((\d+(?:\.\d+)?) (?:bonus )?(?:points?|marks?)\b"
+_MOST_SLIPS = 60
+_SKIPPED = Result("unchecked", "")
+
+
+def faults(checker: Checker) -> Iterator[str]:
+    assignment = checker.assignment
+    solved = Script(checker, upload_at(assignment.reference / "solutions")) if _has_solutions(assignment) else None
+    yield from _of_the_solutions(checker, solved)
+    answers = solved.answers if solved else {}
+    exact = WrittenChecks(_without_tolerances(assignment))
+    for problem in assignment.problems:
+        yield from _of_the_code(checker, problem)
+        for part in problem.parts:
+            for fault in _of_the_points(problem, part):
+                yield str(fault)
+            if part.kind in KINDS:
+                judge = _Judge(part, checker.written, answers)
+                found = (
+                    *_of_mistakes(judge),
+                    *_of_slips(judge, replace(judge, checks=exact)),
+                    *_of_options(judge),
+                    *_of_leaks(problem, judge),
+                )
+                yield from map(str, found)
+    total = sum(part.points for part in assignment.parts if not part.bonus)
+    if assignment.points is not None and not math.isclose(total, assignment.points):
+        yield f"{assignment.folder / 'assignment.yaml'}: points: it says {assignment.points:g}, and the parts add up to {total:g} without the bonus. Change one or the other."
+
+
+@dataclass(frozen=True)
+class _Judge:
+    part: Part
+    checks: WrittenChecks
+    answers: Mapping[str, str]
+    """The worked solution's, for the parts that this one follows."""
+
+    def __call__(self, text: str) -> Result:
+        return self.checks.result(self.part.id, {**self.answers, self.part.id: text})
+
+
+def _has_solutions(assignment: Assignment) -> bool:
+    return (assignment.reference / "solutions").is_dir()
+
+
+def _without_tolerances(assignment: Assignment) -> Assignment:
+    def exact(part: Part) -> Part:
+        values = {name: value for name, value in part.question.values.items() if name not in _TOLERANCES}
+        return replace(part, question=replace(part.question, values=values))
+
+    problems = (replace(problem, parts=tuple(map(exact, problem.parts))) for problem in assignment.problems)
+    return replace(assignment, problems=tuple(problems), proofs=False)
+
+
+def _of_the_solutions(checker: Checker, solved: Script | None) -> Iterator[str]:
+    folder = checker.assignment.reference / "solutions"
+    if not any(part.kind in KINDS for part in checker.assignment.parts):
+        return
+    if solved is None:
+        yield f"{folder}: it is missing. Write a file <problem>.md there for each problem, as a student would answer."
+        return
+    report = solved.report(lambda attempt: checker.check(attempt) if attempt.id not in checker.tasks else (_SKIPPED,))
+    yield from (f"{folder}: {warning}" for warning in report.warnings)
+    for part in report.parts:
+        place = f"{folder / part.id.partition('.')[0]}.md: Answer {part.id}"
+        if part.verdict == "missing" and part.kind in KINDS:
+            yield f"{place}: there is no worked answer. Write one under `### Answer {part.id}`."
+        elif part.kind in KINDS and part.verdict != ("review" if part.kind == "text" else "correct"):
+            yield f"{place}: it is graded {part.verdict}. Mend it, or the key.\n{part.result.message}"
+
+
+def _of_the_code(checker: Checker, problem: Problem) -> Iterator[str]:
+    if not problem.code:
+        return
+    device, reference = checker.judge.device, checker.assignment.reference
+    file = reference / device / f"{problem.code.function}.py"
+    if not file.is_file():
+        yield f"{file}: it is missing. Write a kernel there that shows that full marks can be had on the {device}."
+        return
+    results = checker.check(Attempt(problem.id, (file.read_text(encoding="utf-8"),)))
+    if results[0].verdict != "correct":
+        yield f"{file}: it is graded {results[0].verdict}. Mend it, or the task.\n{results[0].message}\n{results[0].instructor_note}"
+    elif results[-1].verdict in ("partial", "wrong") and any(part.kind == "speed" for part in problem.parts):
+        yield f"{file}: it misses the target for speed. Tune it, or lower `code.speed.{device}.target` in {problem.id}.md.\n{results[-1].message}"
+
+
+def _of_the_points(problem: Problem, part: Part) -> Iterator[AssignmentError]:
+    stated = re.search(re.escape(part.id) + _POINTS, problem.statement)
+    if stated and not math.isclose(float(stated[1]), part.points):
+        yield part.question.error(
+            "points", f"it is {part.points:g}, and the statement says {stated[1]}. Make them agree."
+        )
+
+
+def _of_mistakes(judge: _Judge) -> Iterator[AssignmentError]:
+    for name, mistake in judge.part.secret.values.get("mistakes", {}).items():
+        result = judge(mistake["answer"])
+        if result.verdict == "correct":
+            fault = "it is accepted as right. Tighten the tolerance, or remove the mistake if it is none."
+        elif result.mistake and result.mistake != name:
+            fault = f"it gets the feedback of `{result.mistake}`, which it cannot be told from. Keep one of them."
+        elif not result.mistake:
+            fault = (
+                f"its feedback is never given. Write it in the form that the part asks for. It gets: {result.message}"
+            )
+        else:
+            continue
+        yield judge.part.secret.error(f"mistakes.{name}", fault)
+
+
+def _of_slips(judge: _Judge, exact: _Judge) -> Iterator[AssignmentError]:
+    part = judge.part
+    if (key := judge.checks.key(part.id)) is None:
+        return
+    changes = [*slips.of_the_whole(key), *(slips.within(key) if part.kind == "formula" else ())][:_MOST_SLIPS]
+    if part.kind == "witness":
+        if all(judge(latex(node)).verdict == "correct" for _, node in [*changes, ("", ops.multiply(number(0), key))]):
+            yield part.secret.error("conditions", "the example's opposite, its double and zero all meet them. Add one.")
+        return
+    for words, node in changes:
+        if judge(text := latex(node)).verdict == "correct" and exact(text).verdict == "wrong":
+            field = next(name for name in _TOLERANCES if name in part.question.values)
+            yield part.question.error(field, f"it is too loose to tell the key from {words}, `{text}`. Tighten it.")
+            return
+
+
+def _of_options(judge: _Judge) -> Iterator[AssignmentError]:
+    for option, others in judge.part.question.values.get("options", {}).items():
+        for spelling in (option, *others):
+            if (found := judge(spelling).read_as) != option:
+                fault = (
+                    f"`{spelling}` is read as {f'`{found}`' if found else 'no option'}. Spell it so that it names one."
+                )
+                yield judge.part.question.error(f"options.{option}", fault)
+
+
+def _of_leaks(problem: Problem, judge: _Judge) -> Iterator[AssignmentError]:
+    part = judge.part
+    if part.key_is_given or part.kind not in ("number", "formula", "relation", "witness"):
+        return
+    text = re.sub(_POINTS, " ", problem.statement)
+    formulas = ["".join(groups) for groups in _MATHS.findall(text)]
+    sides = [side for formula in formulas for side in (formula, *formula.split("="))]
+    numbers = _NUMBER.findall(_MATHS.sub(" ", text)) if part.kind == "number" else []
+    for shown in dict.fromkeys(each.strip(" ,.\n") for each in (*sides, *numbers)):
+        if judge(shown).verdict == "correct":
+            fix = "Reword the statement or, if it must be there, set `key_is_given: true`."
+            yield part.question.error("", f"the statement shows `{shown}`, which is a right answer. {fix}")
+            return

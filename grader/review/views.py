@@ -1,0 +1,198 @@
+"""The desk's pages, and what its forms do."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader
+from markupsafe import Markup, escape
+
+from grader.checks.written import CODE_KINDS
+from grader.report import PartReport
+from grader.reports import pages
+from grader.review.desk import Desk, DeskError, Entry
+from grader.review.queue import stacks
+
+Form = Mapping[str, Sequence[str]]
+
+_LONGEST_COMMENT = 5000
+
+
+@dataclass(frozen=True)
+class Marker:
+    name: str
+    sees_names: bool
+
+
+@dataclass(frozen=True)
+class Redirect:
+    path: str
+
+
+def field(form: Form, name: str) -> str:
+    return "".join(form.get(name, ())[-1:]).replace("\r\n", "\n").strip()
+
+
+def _highlighted(part: PartReport) -> Markup:
+    """The answer, with the numbers of the rubric's items beside the sentences that seem to meet them."""
+    items: dict[str, list[str]] = {}
+    for number, item in enumerate(part.result.rubric, 1):
+        for sentence in filter(None, item.sentences):
+            items.setdefault(sentence, []).append(str(number))
+    pieces, done = [], 0
+    patterns = (r"\s+".join(map(re.escape, each.split())) for each in sorted(items, key=len, reverse=True))
+    for match in re.finditer("|".join(patterns), part.answer) if items else ():
+        numbers = " ".join(dict.fromkeys(items[" ".join(match[0].split())]))
+        pieces += [
+            escape(part.answer[done : match.start()]),
+            Markup("<mark>{}<sup>{}</sup></mark>").format(match[0], numbers),
+        ]
+        done = match.end()
+    return Markup("").join([*pieces, part.answer[done:]])
+
+
+def _address(part: str, alias: str = "", *, everything: bool = False) -> str:
+    query = urlencode({name: value for name, value in (("at", alias), ("all", "1" * everything)) if value})
+    return f"part/{quote(part)}" + f"?{query}" * bool(query)
+
+
+def _version(entry: Entry) -> str:
+    return f"{entry.alias}:{entry.automatic.digest}"
+
+
+@cache
+def _environment() -> Environment:
+    shared = pages.environment()
+    assert shared.loader
+    own = shared.overlay(loader=ChoiceLoader([PackageLoader("grader.review"), shared.loader]))
+    own.filters = {**own.filters, "highlighted": _highlighted, "version": _version}
+    return own
+
+
+class Views:
+    """For one request."""
+
+    def __init__(self, desk: Desk, marker: Marker, base: str) -> None:
+        self._desk, self._marker, self._base = desk, marker, base
+        self._seen = desk.refresh()
+
+    def _page(self, template: str, **values: Any) -> str:
+        assignment = self._desk.assignment
+        common = {"assignment": assignment, "limits": assignment.limits, "marker": self._marker, "base": self._base}
+        return _environment().get_template(template).render(common, address=_address, for_instructor=True, **values)
+
+    def _answers(self, part: str) -> list[Entry]:
+        if part not in (each.id for each in self._desk.assignment.parts):
+            raise DeskError(f"There is no part {part}.")
+        return self._desk.answers_to(part)
+
+    def overview(self) -> str:
+        rows = []
+        for part in self._desk.assignment.parts:
+            entries = self._desk.answers_to(part.id)
+            waiting, marked = sum(each.is_waiting for each in entries), sum(each.was_waiting for each in entries)
+            rows.append((entries[0].now, waiting, marked - waiting))
+        return self._page("overview.html", rows=rows, scripts=self._desk.scripts())
+
+    def script(self, alias: str) -> str:
+        if alias not in self._desk.scripts():
+            raise DeskError("There is no such script.")
+        return self._page("script.html", entries=self._desk.answers_of(alias), report=self._desk.scripts()[alias][1])
+
+    def part(self, part: str, form: Form, notice: str = "", rechecked: PartReport | None = None) -> str | Redirect:
+        everything, alias = bool(field(form, "all")), field(form, "at")
+        if not (pile := stacks(self._answers(part), everything=everything)):
+            return Redirect(_address(part, alias, everything=True))
+        first_waiting = next((at for at, stack in enumerate(pile) if stack.is_waiting), 0)
+        at = next((at for at, stack in enumerate(pile) if stack.holds(alias)), first_waiting)
+        entries = sorted(pile[at].entries, key=lambda entry: entry.alias != alias)
+        decision = None if entries[0].is_outdated else entries[0].decision
+        typed = {
+            "points": f"{decision.points:g}" if decision and decision.points is not None else "",
+            "comment": decision.comment if decision else "",
+            "correction": (decision and decision.correction) or entries[0].now.answer,
+        }
+        if "seen" in form:
+            typed = {name: field(form, name) for name in typed}
+        # Whoever comes from one student's script means that student.
+        chosen = form.get("script") or [_version(each) for each in (entries[:1] if field(form, "one") else entries)]
+        return self._page(
+            "marking.html",
+            problem=next(each for each in self._desk.assignment.problems if each.id == part.partition(".")[0]),
+            entries=entries,
+            program=self._program(entries[0]),
+            pile=pile,
+            at=at,
+            everything=everything,
+            history=self._desk.history(entries),
+            seen=self._seen,
+            typed=typed,
+            chosen=chosen,
+            notice=notice,
+            rechecked=rechecked,
+            can_correct=entries[0].now.kind not in (*CODE_KINDS, "text"),
+        )
+
+    def _program(self, entry: Entry) -> str:
+        own = (each.now for each in self._desk.answers_of(entry.alias))
+        return next((each.answer for each in own if each.kind == "code" and each.digest == entry.now.digest), "")
+
+    def submit(self, part: str, form: Form) -> str | Redirect:
+        by_version = {_version(entry): entry for entry in self._answers(part)}
+        entries = [by_version[each] for each in form.get("script", ()) if each in by_version]
+        action, correction, comment = (field(form, name) for name in ("action", "correction", "comment"))
+        try:
+            if len(entries) != len(form.get("script", ())):
+                raise DeskError("This answer has changed since the page was opened. Nothing was stored.")
+            if not entries:
+                raise DeskError("Tick at least one script.")
+            if len(comment) > _LONGEST_COMMENT:
+                raise DeskError(f"A comment may have {_LONGEST_COMMENT:,} characters.")
+            if action in ("recheck", "correct") and (not correction or entries[0].now.kind in (*CODE_KINDS, "text")):
+                raise DeskError("There is no corrected answer to check.")
+            if action == "recheck":
+                return self.part(part, form, rechecked=self._desk.rechecked(entries[0], correction))
+            points = (
+                None if action in ("correct", "undo") else _points(field(form, "points"), entries[0].now.max_points)
+            )
+            seen = int(field(form, "seen")) if field(form, "seen").isdecimal() else 0
+            if not self._desk.decide(
+                entries, points, correction * (action == "correct"), comment, self._marker.name, seen
+            ):
+                raise DeskError(
+                    "Another marker has just decided this. Yours is kept in the history and does not count. "
+                    "Save again to replace theirs."
+                )
+        except DeskError as error:
+            self._seen = self._desk.refresh()
+            return self.part(part, form, notice=str(error))
+        self._desk.refresh()
+        everything = bool(field(form, "all"))
+        if action == "undo" or everything:
+            return Redirect(_address(part, entries[0].alias, everything=everything))
+        return self._next_waiting(part, entries[0].alias)
+
+    def _next_waiting(self, part: str, after: str) -> Redirect:
+        pile = stacks(self._answers(part), everything=False)
+        at = next((at for at, stack in enumerate(pile) if stack.holds(after)), 0)
+        if following := next((stack for stack in (*pile[at + 1 :], *pile[: at + 1]) if stack.is_waiting), None):
+            return Redirect(_address(part, following.first.alias))
+        ids = [each.id for each in self._desk.assignment.parts]
+        for other in (*ids[ids.index(part) :], *ids):
+            if any(entry.is_waiting for entry in self._desk.answers_to(other)):
+                return Redirect(_address(other))
+        return Redirect("")
+
+
+def _points(text: str, most: float) -> float:
+    try:
+        points = float(text.replace(",", "."))
+    except ValueError:
+        points = math.nan
+    if not 0 <= points <= most:
+        raise DeskError(f"The points must be a number from 0 to {most:g}.")
+    return points

@@ -1,0 +1,5 @@
+import torch
+
+
+def shift(x: torch.Tensor) -> torch.Tensor:
+    raise NotImplementedError
