@@ -13,7 +13,8 @@ ROOT = Path(__file__).parents[1]
 def test_a_pages_commands_run(page, commands_in, tmp_path):
     for name in ("submissions_example", "docs"):
         (tmp_path / name).symlink_to(ROOT / name)
-    assert "grader " in (script := commands_in(page))
+    script = commands_in(page)
+    assert "grader " in script
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     subprocess.run(["bash", "-ec", script], cwd=tmp_path, env={**os.environ, "PATH": path}, check=True)
 

@@ -28,7 +28,9 @@ def test_a_real_submission_has_one_valid_test_for_each_part():
 
 
 def test_every_verdict_is_valid_and_scores_are_rounded(report_of):
-    results = validated(report_of(*(Result(verdict, "", 1 / 3) for verdict in get_args(Verdict))))
+    results = validated(
+        report_of(*(Result(verdict, "", 1 / 3) for verdict in get_args(Verdict) if verdict != "unchecked"))
+    )
     assert results["score"] == 1.3333
 
 

@@ -74,7 +74,7 @@ def secrets_of(name):
         if checker.written.has(part.id) and (key := checker.written.key(part.id))
     ]
     for file in assignment.reference.rglob("*.md"):
-        found += [line for line in file.read_text("utf-8").splitlines() if not line.startswith("#")]
+        found += [line for line in file.read_text("utf-8").splitlines() if not line.startswith(("#", "|--"))]
     for file in assignment.reference.rglob("*.py"):
         found += [
             line
