@@ -19,6 +19,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 _LONGEST_TYPESET = 3000
 _DEEPEST_TYPESET = 60
+_NOT_MATHEMATICS = re.compile(r"\\(?:href|url|style|class|cssId|unicode|def|newcommand)|[\ue000-\ue002]")
 _POINTER = re.compile(r"(.*\n *\^+)\n")
 # The converter's errors share no base class.
 _NOT_TYPESET: tuple[type[Exception], ...] = (
@@ -34,6 +35,8 @@ _NOT_TYPESET: tuple[type[Exception], ...] = (
 def mathml(latex: str, style: str = r"\displaystyle") -> Markup:
     source = Markup("<code>{}</code>").format(latex)
     if len(latex) > _LONGEST_TYPESET or latex.count(r"\left") + latex.count(r"\frac") > _DEEPEST_TYPESET:
+        return source
+    if _NOT_MATHEMATICS.search(latex):
         return source
     try:
         element = convert_to_element(f"{style} {latex}")
@@ -74,11 +77,16 @@ def _picture(renderer: Any, tokens: Sequence[Token], at: int, options: Any, fold
 
 
 @cache
-def _markdown() -> MarkdownIt:
-    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+def _markdown(*disabled: str) -> MarkdownIt:
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable(disabled)
     markdown.use(dollarmath_plugin, renderer=_formula, double_inline=True, allow_labels=False)
     markdown.add_render_rule("image", _picture)
     return markdown
+
+
+def essay(text: str) -> Markup:
+    """A student's Markdown, in which links and pictures stay text."""
+    return Markup(_markdown("link", "image", "autolink", "reference", "code").render(text))
 
 
 @lru_cache(maxsize=1024)

@@ -9,11 +9,12 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from grader.checks.written import CODE_KINDS
+from grader.course.model import Problem
 from grader.report import PartReport
-from grader.reports import pages
+from grader.reports import markup, pages
 from grader.review.desk import Desk, DeskError, Entry
 from grader.review.queue import stacks
 
@@ -38,21 +39,23 @@ def field(form: Form, name: str) -> str:
 
 
 def _highlighted(part: PartReport) -> Markup:
-    """The answer, with the numbers of the rubric's items beside the sentences that seem to meet them."""
+    """The essay typeset, with the numbers of the rubric's items beside the sentences that seem to meet them."""
     items: dict[str, list[str]] = {}
     for number, item in enumerate(part.result.rubric, 1):
         for sentence in filter(None, item.sentences):
             items.setdefault(sentence, []).append(str(number))
-    pieces, done = [], 0
-    patterns = (r"\s+".join(map(re.escape, each.split())) for each in sorted(items, key=len, reverse=True))
-    for match in re.finditer("|".join(patterns), part.answer) if items else ():
-        numbers = " ".join(dict.fromkeys(items[" ".join(match[0].split())]))
-        pieces += [
-            escape(part.answer[done : match.start()]),
-            Markup("<mark>{}<sup>{}</sup></mark>").format(match[0], numbers),
-        ]
-        done = match.end()
-    return Markup("").join([*pieces, part.answer[done:]])
+    # Characters of the private use area carry the marks through Markdown.
+    text = re.sub("[\ue000-\ue002]", "", part.answer)
+    if pattern := "|".join(r"\s+".join(map(re.escape, each.split())) for each in sorted(items, key=len, reverse=True)):
+        numbers = {sentence: " ".join(dict.fromkeys(own)) for sentence, own in items.items()}
+        text = re.sub(pattern, lambda match: f"\ue000{match[0]}\ue001{numbers[' '.join(match[0].split())]}\ue002", text)
+    return Markup(str(markup.essay(text)).translate({0xE000: "<mark>", 0xE001: "<sup>", 0xE002: "</sup></mark>"}))
+
+
+def _question(problem: Problem, part: str) -> str:
+    """The item of the statement's list that asks for the part, if it is written so."""
+    item = re.search(rf"^[-*] (\W*{re.escape(part)}\b.*(?:\n +\S.*)*)", problem.statement, re.MULTILINE)
+    return item[1] if item else ""
 
 
 def _address(part: str, alias: str = "", *, everything: bool = False) -> str:
@@ -69,7 +72,7 @@ def _environment() -> Environment:
     shared = pages.environment()
     assert shared.loader
     own = shared.overlay(loader=ChoiceLoader([PackageLoader("grader.review"), shared.loader]))
-    own.filters = {**own.filters, "highlighted": _highlighted, "version": _version}
+    own.filters = {**own.filters, "highlighted": _highlighted, "version": _version, "question": _question}
     return own
 
 

@@ -6,6 +6,7 @@ import pytest
 from grader.course.loading import load_assignment
 from grader.limits import Limits
 from grader.report import Result, RubricItem
+from grader.reports.markup import essay
 from grader.reports.pages import instructor_page, student_page
 from grader.submissions.model import Student, Upload
 
@@ -60,3 +61,10 @@ def test_a_caret_stays_under_its_place(report_of):
 
 def test_a_formulas_key_is_typeset_for_the_instructor(report_of):
     assert "<mfrac>" in pages(report_of(Result("wrong", "", instructor_note=r"Key: \frac{1}{2}")))[1]
+
+
+@pytest.mark.parametrize("text", [MARKUP, f"${MARKUP}$", "[a](javascript:b) ![c](d) <http://e>", r"$\href{f}{g}$"])
+def test_an_essay_is_typeset_and_stays_text(text):
+    html = essay(f"**Bold** $x^2$ {text}")
+    assert "<strong>" in html and "<msup>" in html
+    assert not any(each in html for each in ("<script", "<a ", "<img", "href="))
