@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: grade check test test-install lint setup gpu-check
+.PHONY: grade check test test-slow lint setup gpu-check
 
 # With no ASSIGNMENT, every example class is graded. With SUBMISSIONS alone, the assignment is ml-exam.
 # The examples are our own code, so they also run where the machine cannot hide the keys.
@@ -22,11 +22,11 @@ check: $(READY)
 	@$(BIN)/grader check "$${SUBMISSION:-.}" $(if $(ASSIGNMENT),--assignment "$$ASSIGNMENT") $(if $(ONLY),--only "$$ONLY")
 
 test: $(READY)
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m 'not install'
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m 'not slow'
 
-# Wheels, handouts and Gradescope's bundle, each set up from nothing. It needs a package index.
-test-install: $(READY)
-	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal -m install
+# Compilers, and wheels, handouts and Gradescope's bundle set up from nothing. It needs a package index.
+test-slow: $(READY)
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal -m slow
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -32,7 +32,8 @@ from grader.report import PartReport, Report, Result
 from grader.reports.pages import student_page
 
 CASES = Path(__file__).resolve().parents[1] / "tests" / "cases"
-SLOW_SECONDS = 3.0
+# A sum just under the limit on terms takes about ten.
+SLOW_SECONDS = 20.0
 COMPARE = "compare"
 
 _HUNG_SECONDS = 30

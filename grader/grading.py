@@ -77,7 +77,7 @@ class Script:
             return None, submission
         code = problem.code if part.kind in CODE_KINDS else None
         answer = submission.programs.get(code.function) if code else submission.answers.get(part.id)
-        if answer is None:
+        if answer is None or (submission.unreadable and not _says_something(answer)):
             return None, _absent(submission)
         if answer.fault:
             return answer, Result("unreadable", answer.fault)
@@ -91,10 +91,14 @@ def _shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[:longest]}…"
 
 
+def _says_something(answer: Answer) -> bool:
+    return bool(answer.text.strip() or answer.fault)
+
+
 def _absent(submission: Submission) -> Result:
     if not submission.unreadable:
         return Result("missing", "No answer was found.")
-    if submission.answers or submission.programs:
+    if any(map(_says_something, submission.answers.values())) or submission.programs:
         return Result("missing", f"No answer was found. Is it in {submission.unreadable[0]}, which could not be read?")
     return Result("unreadable", submission.warnings[0])
 

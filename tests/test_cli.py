@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -11,7 +12,6 @@ from typer.testing import CliRunner
 
 from grader import grading
 from grader.checks import checker
-from grader.classes.progress import FILE
 from grader.cli import app
 
 QUIZ = Path(__file__).parent / "course" / "quiz" / "assignments" / "quiz"
@@ -31,7 +31,7 @@ def contents(folder):
     return {
         file.relative_to(folder): file.read_bytes()
         for file in folder.rglob("*")
-        if file.is_file() and file.name != FILE
+        if file.is_file() and file.name[0] != "."
     }
 
 
@@ -125,6 +125,9 @@ def test_a_fault_of_the_graders_exits_1_with_the_results_written(handed_in, out,
         ("QUIZ class --out cut.zip/out", "Not a directory"),
         ("QUIZ class --out out --jobs 0", "jobs"),
         ("QUIZ class", "out"),
+        ("QUIZ class --out out --junit class/李雷.md", "among the submissions"),
+        ("QUIZ class --out out --markdown out/gradebook.csv", "or the results"),
+        ("QUIZ class --out out --scheduler nonsense://", "not a scheduler's address"),
     ],
 )
 def test_bad_usage_exits_2_with_the_cause_and_writes_nothing(command, words, handed_in, out, monkeypatch):
@@ -148,3 +151,36 @@ def test_the_doctor_reports_layers_devices_and_compilers():
     output = CliRunner().invoke(app, ["doctor"], catch_exceptions=False).output
     for words in ("Landlock, for files: ", "seccomp", "read the built-in keys", "cpu: ", "cuda: ", "c++: "):
         assert words in output
+
+
+def rows_for(command, files, tmp_path, zipped=False):
+    for name, text in files.items():
+        (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "in" / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    source = shutil.make_archive(tmp_path / "in", "zip", tmp_path / "in") if zipped else tmp_path / "in"
+    command("grade", QUIZ, source, "--out", tmp_path / "out", "--jobs", 1)
+    return gradebook(tmp_path / "out", "submission", "score", "unreadable")
+
+
+@pytest.mark.parametrize(
+    ("files", "zipped", "rows"),
+    [
+        (["hw_1_2031_a.md", "hw_1_2039_b.md"], False, ["hw_1_2031_a", "hw_1_2039_b"]),
+        (["answers-2031.md", "answers-2039.md"], True, ["answers-2031", "answers-2039"]),
+        (["answers.md", "a/answers.md", "b/answers.md"], True, ["a", "answers", "b"]),
+        (["answers.md", "_grader/handout.json", "requirements.txt"], False, ["in"]),
+    ],
+)
+def test_students_are_neither_merged_nor_split(command, tmp_path, files, zipped, rows):
+    assert rows_for(command, dict.fromkeys(files, SHEET), tmp_path, zipped) == [(row, "3", "0") for row in rows]
+
+
+def test_an_answer_that_was_typed_into_canvas_is_read(command, tmp_path):
+    html = '<h3>Answer q1.slope</h3><p><img data-equation-content="2x"></p>'
+    html += "<p>### Answer q1.value<br>3<sup>2</sup>&nbsp;</p>"
+    assert rows_for(command, {"typist_104_text.html": html}, tmp_path) == [("typist_104", "3", "0")]
+
+
+def test_an_untouched_sheet_does_not_hide_that_the_other_could_not_be_read(command, tmp_path):
+    files = {"a/answers.md": SHEET.encode("utf-16"), "a/answers.json": '{"q1.slope": ""}'}
+    assert rows_for(command, files, tmp_path) == [("a", "0", "3")]

@@ -217,8 +217,10 @@ class Balls:
             slopes = [(up - down) / (2 * step) for up, down in zip(above, below, strict=True)]
             gaps = [(up + down - 2 * middle) / step for up, middle, down in zip(above, here, below, strict=True)]
         slack = fmpq(2) ** -bits
+        # So near zero the step is no longer small beside the point, and a cube's slope would be the step's square.
+        floor = step if magnitude(at) < -100 else 0
         return [
-            slope if gap == 0 == slope else slope + arb(0, arb(abs(gap) + abs(slope) * slack).abs_upper())
+            slope if gap == 0 == slope else slope + arb(0, arb(abs(gap) + abs(slope) * slack + floor).abs_upper())
             for slope, gap in zip(slopes, gaps, strict=True)
         ]
 

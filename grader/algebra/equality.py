@@ -7,7 +7,7 @@ from functools import partial
 
 from flint import ctx, fmpq
 
-from grader.algebra.arithmetic import NoValue, Scalar, TooLarge, Uncovered, Undefined
+from grader.algebra.arithmetic import Imprecise, NoValue, Scalar, TooLarge, Uncovered, Undefined
 from grader.algebra.balls import PRECISION, precision, shown
 from grader.algebra.evaluate import Evaluator
 from grader.algebra.matrices import Value, cells
@@ -101,6 +101,7 @@ class _Search:
         self._undefined: Counterexample | None = None
         self._too_large: TooLarge | None = None
         self._read: list[Cell] = []
+        self._blurred = 0
 
     def outcome(self) -> Outcome:
         try:
@@ -111,6 +112,9 @@ class _Search:
         except OutOfSteps:
             if len(self._agreed) < ORDINARY:
                 raise
+        if self._blurred > ORDINARY // 2:
+            # The few points that are left would be extreme ones, where much that differs comes out alike.
+            return Undecided("At most points the two sides could not be computed precisely enough to compare.")
         if len(self._agreed) >= (_FEWEST_POINTS if self._read else 1):
             return Agreement(len(self._agreed))
         if self._too_large:
@@ -146,6 +150,8 @@ class _Search:
             self._too_large = error
             if point.seed == 0 and "terms" in str(error):
                 raise
+        except Imprecise:
+            self._blurred += point.seed < ORDINARY and not (is_special or point.scale)
         except NoValue:
             pass
         return None

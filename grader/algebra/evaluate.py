@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from operator import add, mul, neg
 from typing import TYPE_CHECKING, cast
 
@@ -12,7 +12,7 @@ from grader.algebra.arithmetic import Scalar, TooLarge, Uncovered, Undefined
 from grader.algebra.matrices import Value, cells, mapped, shaped, total, zipped
 from grader.limits import Limits
 from grader.notation.symbols import SCALAR, Symbol
-from grader.notation.tree import Binder, Bound, Name, Node, Number, Op, is_op
+from grader.notation.tree import Binder, Bound, Name, Node, Number, Op, is_op, walk
 
 if TYPE_CHECKING:
     from grader.algebra.points import Cell, Point
@@ -24,6 +24,8 @@ _HOLDS = {"=": (0,), "≠": (-1, 1), "<": (-1,), "≤": (-1, 0), ">": (1,), "≥
 _JUMPS = ("sign", "floor", "ceil")
 # A sum of as many terms as the limit admits may have this many nodes in each.
 _STEPS_A_TERM = 6
+# An outcome costs far more than a sum's term. Expectations can be nested three deep, and no deeper.
+_MOST_OUTCOMES = 2500
 _HIGHEST_MATRIX_POWER = 16
 _NO_LIMITS_GIVEN = Limits()
 
@@ -213,6 +215,9 @@ class Evaluator:
         match node.name:
             case "tuple" | "array":
                 return shaped(values, self.point.size(node.shape[1]))
+            case "everywhere":
+                rows, columns = map(self.point.size, node.shape)
+                return shaped(values * rows * columns, columns)
             case "identity":
                 return matrices.identity(self.point.size(node.shape[0]), arithmetic)
             case "logarithm":
@@ -240,6 +245,8 @@ class Evaluator:
                 return [[cell * int(at == column) for column in range(len(flat))] for at, cell in enumerate(flat)]
             case "softmax":
                 return self._softmax(values[0])
+        if node.shape != SCALAR:
+            self.steps += _STEPS_A_TERM * len(cells(values[0]))
         return mapped(partial(arithmetic.function, node.name), values[0])
 
     def _softmax(self, matrix: Value) -> Value:
@@ -280,7 +287,7 @@ class Evaluator:
         return self.value(node.args[2 * truths.index(True) + 1], scope)
 
     def _expectation(self, node: Op, scope: Scope) -> Value:
-        self._spend(self.point.outcomes)
+        self._spend(self.point.outcomes * max(self._limits.sum_terms // _MOST_OUTCOMES, 1))
         terms = [
             matrices.product(self.point.weight(outcome), self.value(node.args[0], {**scope, _OUTCOME: outcome}))
             for outcome in range(self.point.outcomes)
@@ -290,11 +297,17 @@ class Evaluator:
     def _derivative(self, node: Op, scope: Scope) -> Value:
         """The variable is moved wherever its value turns up, so it may be any expression, such as `h(x)`."""
         body, variable = node.args
-        origin, outer = self.value(variable, scope), self.watch
-        flat, same = cells(origin), self._arithmetic.same
-        carrier = _carrier(variable.args[0] if is_op(variable, "entry") else variable)
+        outer, same = self.watch, self._arithmetic.same
+        # It is first needed at the precision of the differences, since its own error must be far below their step.
+        origin = cache(lambda: cells(self.value(variable, scope)))
+        root = variable.args[0] if is_op(variable, "entry") else variable
+        carrier = _carrier(root)
+        if isinstance(root, Name) and root.symbol.body and (root.args or not _reaches(body, root.symbol)):
+            carrier = None
 
         def moved_body(position: int, step: Scalar) -> list[Scalar]:
+            flat = origin()
+
             def move(inner: Node, inner_scope: Scope, value: Value) -> Value:
                 value = outer(inner, inner_scope, value) if outer else value
                 if carrier is not None and _carrier(inner) != carrier:
@@ -315,14 +328,21 @@ class Evaluator:
             finally:
                 self.watch = outer
 
-        columns = [self._arithmetic.slopes(partial(moved_body, at), cell) for at, cell in enumerate(flat)]
+        rough = cells(self.value(variable, scope))
+        columns = [self._arithmetic.slopes(partial(moved_body, at), cell) for at, cell in enumerate(rough)]
         by_output = [slope for row in zip(*columns, strict=True) for slope in row]
         return by_output[0] if node.shape == SCALAR else shaped(by_output, self.point.size(node.shape[1]))
 
 
+def _reaches(node: Node, symbol: Symbol) -> bool:
+    """Whether the symbol is written in the node, or in a definition that it uses."""
+    used = {each.symbol for each in walk(node) if isinstance(each, Name)}
+    return symbol in used or any(_reaches(each.body, symbol) for each in used if each.body)
+
+
 def _carrier(node: Node) -> Symbol | str | None:
-    """The free symbol or the bound variable that a node is."""
-    if isinstance(node, Name) and node.symbol.role == "free":
+    """The symbol or the bound variable that a node is."""
+    if isinstance(node, Name) and node.symbol.role in ("free", "defined"):
         return node.symbol
     return node.name if isinstance(node, Bound) else None
 

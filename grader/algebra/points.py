@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import groupby
 from random import Random
 from typing import Any
 
@@ -136,7 +137,9 @@ class Point:
         for (symbol, indices), members in list(grouped.items())[:_SHOWN_CELLS]:
             name = indexed(symbol, ", ".join(map(str, indices[symbol.random :])))
             name += f" in outcome {indices[0] + 1}" if symbol.random else ""
-            values = ", ".join(shown(self.cell(cell)) for cell in members[:9]) + ", …" * (len(members) > 9)
+            rows = groupby(members[:9], key=lambda cell: cell[-2] if 1 not in cell[0].shape else 0)
+            values = "; ".join(", ".join(shown(self.cell(cell)) for cell in row) for _, row in rows)
+            values += ", …" * (len(members) > 9)
             name = f"the Cholesky factor of {name}" if symbol.domain.kind == "definite" else name
             said.append(f"{name} = {values}" if symbol.shape == (1, 1) else f"{name} = ({values})")
         return ", ".join(said) + ", …" * (len(grouped) > _SHOWN_CELLS)

@@ -6,6 +6,7 @@ where they branch, at every standard point and in their constants.
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from flint import arb
 
@@ -61,6 +62,11 @@ def _spelled(values: Sequence[Scalar | None], scale: Scalar = 1) -> list[str]:
     return ["" if value is None else rounded([value / scale])[0] for value in values]
 
 
+def _modest(limits: Limits) -> Limits:
+    """A long sum is not worth evaluating again only to be grouped."""
+    return replace(limits, sum_terms=min(limits.sum_terms, 5000))
+
+
 def _named(dim: Dim) -> int | str:
     return dim if isinstance(dim, int) else dim.name
 
@@ -68,7 +74,7 @@ def _named(dim: Dim) -> int | str:
 def of_formula(node: Node, limits: Limits) -> str:
     """Nothing where its values cannot be had."""
     try:
-        trial = Trial([node], limits)
+        trial = Trial([node], _modest(limits))
         with precision(trial.bits):
             values, constants = _sampled(trial, node)
             return (
@@ -96,7 +102,7 @@ def _of_comparison(node: Node, limits: Limits) -> str:
         raise NoValue
     left, right = node.args[::-1] if node.name in _MIRRORED else node.args
     gap = ops.add([left, ops.negated(right)])
-    trial = Trial([gap], limits)
+    trial = Trial([gap], _modest(limits))
     with precision(trial.bits):
         values, constants = _sampled(trial, gap)
         first = next((value for value in values if value is not None and not BALLS.same(value, 0)), None)

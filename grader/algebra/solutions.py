@@ -35,6 +35,7 @@ def same_solutions(key: Node, answer: Node, limits: Limits, *, partial_domain: b
     trial = Trial([key, answer], limits)
     seen: set[bool] = set()
     count, undefined = 0, None
+    has_equation = any(is_op(part, "=") for part in comparisons(key))
     with precision(trial.bits):
         for point, is_special in _points(trial, key, answer):
             evaluator = trial.evaluator(point)
@@ -48,8 +49,8 @@ def same_solutions(key: Node, answer: Node, limits: Limits, *, partial_domain: b
                 found = trial.value(answer, point, evaluator)
             except Undefined as error:
                 undefined = Counterexample(point.described(evaluator.read), undefined=str(error))
-                # Dividing by something that may be zero loses solutions.
-                if not partial_domain and not is_special:
+                # Dividing by something that may be zero loses solutions, such as the edge of `x ≥ 0`.
+                if not partial_domain and (not is_special or (expected and not has_equation)):
                     return undefined
                 continue
             except TooLarge:
@@ -62,7 +63,7 @@ def same_solutions(key: Node, answer: Node, limits: Limits, *, partial_domain: b
                 return Counterexample(point.described(evaluator.read), str(expected).lower(), str(found).lower())
             seen.add(expected)
             count += 1
-    if True in seen or (count and not any(is_op(part, "=") for part in comparisons(key))):
+    if True in seen or (count and not has_equation):
         return Agreement(count)
     return undefined or Undecided("No solution of either side was found to test the other at.")
 

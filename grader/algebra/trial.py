@@ -124,7 +124,11 @@ class Trial:
     def _survey(self, node: Node) -> bool:
         """Whether the node is constant. Constants are checked from the inside out, so a tower stops early."""
         is_constant = all([self._survey(child) for child in node.args])  # noqa: C419  No child may be skipped.
-        if not is_constant or isinstance(node, Name | Bound | Binder) or is_op(node, "identity", "E", "derivative"):
+        if (
+            not is_constant
+            or isinstance(node, Name | Bound | Binder)
+            or is_op(node, "identity", "everywhere", "E", "derivative")
+        ):
             return False
         if node.shape != (1, 1) or not isinstance(value := self._constant(node), fmpq | arb):
             return True

@@ -33,6 +33,7 @@ def faults(checker: Checker) -> Iterator[str]:
     exact = WrittenChecks(_without_tolerances(assignment))
     for problem in assignment.problems:
         yield from _of_the_code(checker, problem)
+        yield from _of_the_plain_kernel(checker, problem)
         for part in problem.parts:
             for fault in _of_the_points(problem, part):
                 yield str(fault)
@@ -47,7 +48,8 @@ def faults(checker: Checker) -> Iterator[str]:
                 yield from map(str, found)
     total = sum(part.points for part in assignment.parts if not part.bonus)
     if assignment.points is not None and not math.isclose(total, assignment.points):
-        yield f"{assignment.folder / 'assignment.yaml'}: points: it says {assignment.points:g}, and the parts add up to {total:g} without the bonus. Change one or the other."
+        fault = f"it says {assignment.points:g}, and the parts add up to {total:g} without the bonus. Change either."
+        yield f"{assignment.folder / 'assignment.yaml'}: points: {fault}"
 
 
 @dataclass(frozen=True)
@@ -101,9 +103,19 @@ def _of_the_code(checker: Checker, problem: Problem) -> Iterator[str]:
         return
     results = checker.check(Attempt(problem.id, (file.read_text(encoding="utf-8"),)))
     if results[0].verdict != "correct":
-        yield f"{file}: it is graded {results[0].verdict}. Mend it, or the task.\n{results[0].message}\n{results[0].instructor_note}"
+        said = f"{results[0].message}\n{results[0].instructor_note}"
+        yield f"{file}: it is graded {results[0].verdict}. Mend it, or the task.\n{said}"
     elif results[-1].verdict in ("partial", "wrong") and any(part.kind == "speed" for part in problem.parts):
-        yield f"{file}: it misses the target for speed. Tune it, or lower `code.speed.{device}.target` in {problem.id}.md.\n{results[-1].message}"
+        fix = f"Tune it, or lower `code.speed.{device}.target` in {problem.id}.md."
+        yield f"{file}: it misses the target for speed. {fix}\n{results[-1].message}"
+
+
+def _of_the_plain_kernel(checker: Checker, problem: Problem) -> Iterator[str]:
+    file = checker.assignment.reference / "plain" / f"{problem.code.function}.py" if problem.code else None
+    if file and file.is_file() and any(part.kind == "speed" for part in problem.parts):
+        speed = checker.check(Attempt(problem.id, (file.read_text(encoding="utf-8"),)))[-1]
+        if speed.verdict == "correct":
+            yield f"{file}: it earns full marks for speed. Raise `code.speed` in {problem.id}.md.\n{speed.message}"
 
 
 def _of_the_points(problem: Problem, part: Part) -> Iterator[AssignmentError]:
@@ -121,7 +133,7 @@ def _of_mistakes(judge: _Judge) -> Iterator[AssignmentError]:
             fault = "it is accepted as right. Tighten the tolerance, or remove the mistake if it is none."
         elif result.mistake and result.mistake != name:
             fault = f"it gets the feedback of `{result.mistake}`, which it cannot be told from. Keep one of them."
-        elif not result.mistake:
+        elif not result.mistake and result.verdict != "review":
             fault = (
                 f"its feedback is never given. Write it in the form that the part asks for. It gets: {result.message}"
             )

@@ -46,6 +46,7 @@ _LETTER_WORDS = {
     "pick",
     "correct",
 }
+_LISTING_WORDS = _LETTER_WORDS | {"both", "all", "also", "too", "of", "them"}
 
 
 class Question(Settings):
@@ -120,7 +121,7 @@ class _Options:
             found = "".join(re.findall(rf"(?:^\s*|\(|option )([{letters}])(?:[).:,]|\s*$)", text))
         return {self.names[letters.index(letter)] for letter in found}
 
-    def chosen(self, text: str) -> frozenset[str]:
+    def chosen(self, text: str, *, several: bool) -> frozenset[str]:
         """The first clause that names an option decides, unless a conclusion follows. A reason may name any."""
         text = plain(boxed(text)).lower().replace("*", " ")
         conclusion = _CONCLUSION.split(text)[-1]
@@ -139,11 +140,15 @@ class _Options:
             raise Unreadable(f"No option is chosen here. The options are {listed}.")
         first = naming[0]
         is_contradicted = any(clause.chosen - first.chosen or clause.denied & first.chosen for clause in clauses)
-        if is_contradicted or (_DOUBT.search(first.rest) and not first.denied):
+        is_hedged = bool(re.search(r"\bor\b|或", first.rest))
+        # In a whole sentence, the other options may only be spoken of.
+        is_sentence = len([word for word in re.findall(r"[a-z]{2,}", first.rest) if word not in _LISTING_WORDS]) > 1
+        is_unclear = len(first.chosen) > 1 and is_sentence and not (several or is_hedged)
+        if is_contradicted or is_unclear or (_DOUBT.search(first.rest) and not first.denied):
             raise Unreadable(
                 f"It is not clear which is chosen. Write just the option, or put it in `\\boxed{{…}}`: {listed}."
             )
-        if len(first.chosen) > 1 and re.search(r"\bor\b|或", first.rest):
+        if several and is_hedged and len(first.chosen) > 1:
             return frozenset(self.names)
         return first.chosen
 
@@ -158,7 +163,7 @@ def _shown(chosen: frozenset[str], question: Question) -> Result:
 def preview(part: Part, known: Known) -> Preview:
     question = part.question.validated(Question)
     options = _Options(question.options)
-    return lambda text: _shown(options.chosen(text), question)
+    return lambda text: _shown(options.chosen(text, several=question.several), question)
 
 
 def prepare(part: Part, assignment: Assignment) -> Check:
@@ -171,7 +176,7 @@ def prepare(part: Part, assignment: Assignment) -> Check:
         )
 
     def judge(text: str, earlier: Sequence[Numbers | None]) -> Result:
-        chosen = options.chosen(text)
+        chosen = options.chosen(text, several=question.several)
         shown = _shown(chosen, question)
         if chosen == key:
             return replace(shown, verdict="correct", message="Right.")

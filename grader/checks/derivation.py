@@ -269,7 +269,7 @@ def _derivation(part: Part, givens: Sequence[str], milestones: Sequence[str]) ->
             relation = read_relations(f"0 {question.then}", part.table)[0]
         closing = Step(getattr(relation, "name", ""), relation.args[1])
     with part.secret.reading("given"):
-        given = [read_relations(text, part.table)[0] for text in givens]
+        given = [read_relations(text, part.table, whole=True)[0] for text in givens]
     variable = next((node.args[1] for node in walk(start) if is_op(node, "derivative")), None)
     return _Derivation(
         question,

@@ -42,6 +42,7 @@ class Question(Settings):
     relative: Tolerance = Fraction(0)
     unit: str = ""
     """What a bare number is in."""
+    labels: list[list[str]] = Field(default_factory=list)
     dimensions: bool = False
     threshold: bool = False
     follows: list[str] = Field(default_factory=list)
@@ -78,7 +79,8 @@ class _Numbers:
 
     def shown(self, value: Value) -> str:
         found = self.quantity(value)
-        is_plain = isinstance(value.node, Number) or found.shape != SCALAR
+        unsigned = value.node.args[0] if is_op(value.node, "negative") else value.node
+        is_plain = isinstance(unsigned, Number) or found.shape != SCALAR
         rounded = "" if is_plain else rf" \approx {shown(found.cells[0])}"
         return latex(value.node) + rounded + rf" \; \text{{{found.unit}}}" * bool(found.unit)
 
@@ -153,6 +155,7 @@ def _numbers_of(part: Part) -> _Numbers:
     )
     form = Form(
         names=part.names,
+        labels=question.labels,
         numeric=True,
         has_unit=bool(question.unit),
         is_dimensions=question.dimensions,

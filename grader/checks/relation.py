@@ -63,7 +63,7 @@ def prepare(part: Part, assignment: Assignment) -> Check:
 
     def read(text: str, field: str) -> Node:
         with part.secret.reading(field):
-            return read_relations(text, part.table, subject)[0]
+            return read_relations(text, part.table, subject, whole=True)[0]
 
     key = read(key_text(part, secret) or "", "key")
     mistakes = {name: read(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()}

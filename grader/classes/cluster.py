@@ -1,6 +1,7 @@
 """Checking attempts on a Dask cluster. The assignment travels with them, so no disk is shared."""
 
 import contextlib
+import re
 import shutil
 import tempfile
 import threading
@@ -20,7 +21,8 @@ from grader.course.files import packed
 from grader.course.loading import load_assignment
 from grader.course.settings import AssignmentError
 
-_SECONDS_FOR_A_WORKER = 60
+_SECONDS_FOR_A_SCHEDULER = 15
+_SECONDS_FOR_A_WORKER = 600
 # The checks keep state of their own, and a timing wants its process to itself.
 _one_at_a_time = threading.Lock()
 
@@ -29,8 +31,10 @@ class Cluster:
     def __init__(self, checker: Checker, address: str) -> None:
         assignment = checker.assignment
         files = packed(assignment.course, assignment.folder, assignment.reference)
+        if not re.fullmatch(r"(?:[a-z]+://)?[^/\s]+:\d+", address):
+            raise PoolError(f"`{address}` is not a scheduler's address, such as tls://host:8786.")
         try:
-            self._client: Any = Client(address, set_as_default=False)
+            self._client: Any = Client(address, set_as_default=False, timeout=_SECONDS_FOR_A_SCHEDULER)
             self._client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)
         except (OSError, RuntimeError, TypeError, ValueError, TimeoutError) as error:
             raise PoolError(f"No workers could be reached through {address}: {error}") from None

@@ -37,6 +37,7 @@ class Decision:
 
     assignment: str
     submission: str
+    """Its owner."""
     part: str
     digest: str
     """Of the answer that the marker saw."""
@@ -47,7 +48,7 @@ class Decision:
     marker: str
     at: str
     automatic: str
-    """The grader's own verdict at the time."""
+    """The grader's own verdict at the time, and the points on offer."""
     before: str
     """The verdict and the points that stood until then."""
     counts: bool = True
@@ -130,18 +131,21 @@ def decided(report: Report, own: Mapping[str, Decision], written: WrittenChecks)
     return replace(report, parts=tuple(parts))
 
 
+def automatic_of(part: PartReport) -> str:
+    return f"{part.verdict} (of {part.max_points:g})"
+
+
 def _applied(part: PartReport, result: Result, decision: Decision) -> Result:
+    said = [f"A marker took your answer to mean `{decision.correction}`."] * bool(decision.correction)
     if decision.points is None:
-        said = f"A marker took your answer to mean `{decision.correction}`."
-        return replace(result, message="\n".join(filter(None, [result.message, said, decision.comment])))
+        return replace(result, message="\n".join(filter(None, [result.message, *said, decision.comment])))
     share = min(decision.points / part.max_points, 1) if part.max_points else 1
     verdict: Verdict = "correct" if share == 1 else "partial" if share else "wrong"
     alert = ""
-    if decision.automatic != part.verdict:
-        alert = (
-            f"{_whose(decision)} stands, but the grader's own verdict is now {part.verdict}, not {decision.automatic}."
-        )
-    message = "\n".join(filter(None, ["Marked by hand.", decision.comment]))
+    if decision.automatic != automatic_of(part):
+        change = f"is now {automatic_of(part)}, not {decision.automatic}"
+        alert = f"{_whose(decision)} stands, but the grader's own verdict {change}."
+    message = "\n".join(filter(None, ["A marker has decided this.", *said, decision.comment]))
     if verdict == result.verdict or part.kind in ("code", "speed"):
         message = f"{message}\n\nThe grader said: {result.message}"
     return replace(result, verdict=verdict, partial_share=share, message=message, mistake=None, alert=alert)

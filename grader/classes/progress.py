@@ -35,7 +35,8 @@ class LastRun:
     folder: Path
     """The assignment's."""
     warnings: Sequence[str]
-    submissions: Sequence[str]
+    submissions: Mapping[str, str]
+    """Each one's owner, by its name."""
 
 
 class Progress:
@@ -46,6 +47,7 @@ class Progress:
         self._part = lru_cache(maxsize=50_000)(self._stored_part)
         self._ids: dict[bytes, int] = {}
         self._scripts: list[tuple[str, str]] = []
+        self._owners: dict[str, str] = {}
         try:
             self._database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
             if (version := self._one("PRAGMA user_version")) > FORMAT_VERSION:
@@ -88,6 +90,7 @@ class Progress:
         """The grader's own report, before any decision. Equal parts are stored once."""
         about = {"assignment": report.assignment, "title": report.title, "warnings": report.warnings}
         fields = {"upload": upload_fields(upload), "report": about, "parts": list(map(self._id, report.parts))}
+        self._owners[upload.name] = upload.owner
         self._scripts.append((upload.name, json.dumps(fields)))
 
     def _id(self, part: PartReport) -> int:
@@ -99,8 +102,7 @@ class Progress:
 
     def finish(self, assignment: Assignment, warnings: Sequence[str]) -> None:
         """A run that is cut off never gets here, so the next still reports every mark that has moved."""
-        names = [name for name, _ in self._scripts]
-        run = json.dumps({"folder": str(assignment.folder), "warnings": warnings, "submissions": names})
+        run = json.dumps({"folder": str(assignment.folder), "warnings": warnings, "submissions": self._owners})
         with self._database:
             self._database.execute("DELETE FROM scripts")
             self._database.executemany(

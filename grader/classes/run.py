@@ -16,6 +16,7 @@ from grader.classes.progress import Progress
 from grader.report import PartReport, Report, Result
 from grader.reports import folder
 from grader.reports.outcome import Move, Outcome
+from grader.submissions.model import Upload
 from grader.submissions.uploads import Class
 
 # A process has to import SymPy and warm its caches, which takes about as long as grading this many exams.
@@ -47,27 +48,34 @@ def grade_class(
     out.mkdir(parents=True, exist_ok=True)
     with contextlib.closing(Progress(out)) as progress:
         progress.forget_the_unsettled()
+        last = progress.last_run()
+        earlier = {owner: name for name, owner in last.submissions.items()} if last else {}
+        folder.mark_unfinished(out)
         decisions = standing(history(out, assignment.name))
         marking = Marking(checker, pool, progress)
         shared: dict[Hashable, PartReport] = {}
         graded, moves = [], []
         for upload, automatic in zip(found.uploads, shown(marking.reports(found.uploads)), strict=True):
             progress.note(upload, automatic)
-            as_marked = partial(decided, own=decisions.get(upload.name, {}), written=checker.written)
+            as_marked = partial(decided, own=decisions.get(upload.owner, {}), written=checker.written)
             report = as_marked(automatic)
             folder.write_submission(out, report, assignment)
             graded.append((upload, replace(report, parts=tuple(_light(part, shared) for part in report.parts))))
-            if (before := progress.script(upload.name)) and before[1].assignment == assignment.name:
-                moves += _moves(as_marked(before[1]), report)
-        last = progress.last_run()
-        gone = {*(last.submissions if last else ()), *decisions} - {upload.name for upload in found.uploads}
+            if (before := progress.script(earlier.get(upload.owner, upload.name))) and before[
+                1
+            ].assignment == assignment.name:
+                moves += _moves(upload, as_marked(before[1]), report)
+        gone = {*earlier, *decisions} - {upload.owner for upload in found.uploads}
         notes = [
             f"{each} is no longer among the submissions or in the gradebook. Its folder and decisions stay."
             for each in sorted(gone)
         ]
+        if last and last.folder.name != assignment.name:
+            notes.append(f"{out} held the results of {last.folder.name}, which these replace.")
         warnings = [*found.warnings, *notes, *alerts([report for _, report in graded])]
-        folder.write_class(out, graded, warnings, assignment.limits)
+        warnings += folder.write_class(out, graded, warnings, assignment.limits)
         progress.finish(assignment, [*found.warnings, *notes])
+        folder.mark_finished(out)
     return Outcome(tuple(graded), tuple(warnings), tuple(moves), marking.checked, marking.reused)
 
 
@@ -85,7 +93,7 @@ def _light(part: PartReport, shared: dict[Hashable, PartReport]) -> PartReport:
     )
 
 
-def _moves(before: Report, after: Report) -> list[Move]:
+def _moves(upload: Upload, before: Report, after: Report) -> list[Move]:
     old, new = ({part.id: part.points for part in report.parts} for report in (before, after))
     parts = tuple(part for part in old | new if old.get(part, 0) != new.get(part, 0))
-    return [Move(after.submission, before.score, after.score, parts)] if parts else []
+    return [Move(upload, before.score, after.score, parts)] if parts else []

@@ -63,12 +63,15 @@ def grade(
     from grader.classes.run import grade_class, pool_for
     from grader.course.loading import load_assignment
     from grader.course.settings import AssignmentError
-    from grader.reports import terminal
+    from grader.reports import folder, terminal
 
     with refusing(AssignmentError):
         options = CodeOptions(device.value, unconfined, [submissions.resolve(), out.resolve()])
         checker = Checker(load_assignment(assignment), options)
     found = _class_at(submissions, out, checker.assignment)
+    for file in filter(None, (junit, markdown, prairielearn)):
+        if file.resolve().is_relative_to(submissions.resolve()) or folder.is_kept_there(out, file):
+            refuse(f"{file} is among the submissions or the results. Name another file.")
     if prairielearn and len(found.uploads) > 1:
         refuse(f"--prairielearn takes one submission, and {submissions} holds {len(found.uploads)}.")
     screen = console()
@@ -151,6 +154,7 @@ def export(
     ] = None,
     column: Annotated[str | None, typer.Option(metavar="TITLE", help="The column that gets the marks.")] = None,
     scale: Annotated[bool, typer.Option("--scale", help="Convert the marks to the sheet's maximum.")] = False,
+    by_id: Annotated[bool, typer.Option("--by-id", help="Trust matching ids although the names differ.")] = False,
     out: Annotated[
         Path | None, typer.Option(dir_okay=False, help="By default canvas.csv or moodle.csv in RESULTS.")
     ] = None,
@@ -158,17 +162,21 @@ def export(
     """Fill the marks into a copy of your own Canvas or Moodle sheet, ready to import."""
     from grader.platforms import export as lms
     from grader.platforms.sheet import SheetError
-    from grader.reports.folder import assignment_names
+    from grader.reports import folder
     from grader.reports.terminal import printable
 
     if not (sheet := canvas or moodle) or (canvas and moodle):
         refuse("Pass either --canvas SHEET or --moodle SHEET.")
     out = out or results / ("canvas.csv" if canvas else "moodle.csv")
-    if out.resolve() in (sheet.resolve(), (results / "gradebook.csv").resolve()):
+    if folder.is_unfinished(results):
+        refuse(
+            f"The last run in {results} has not finished, so its gradebook is out of date. Run `grader grade` again."
+        )
+    if out.resolve() == sheet.resolve() or folder.is_kept_there(results, out):
         refuse(f"{out} would be written over. Name another file with --out.")
     with refusing(SheetError):
-        target = lms.canvas(sheet, column, assignment_names(results)) if canvas else lms.moodle(sheet, column)
-        lines = lms.fill(target, results / "gradebook.csv", scale=scale)
+        target = lms.canvas(sheet, column, folder.assignment_names(results)) if canvas else lms.moodle(sheet, column)
+        lines = lms.fill(target, results / "gradebook.csv", scale=scale, by_id=by_id)
         out.write_bytes(target.sheet.content())
     screen = console()
     for line in (*lines, f"The sheet to import: {out}"):

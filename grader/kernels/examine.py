@@ -16,7 +16,7 @@ import torch
 from grader.kernels import correctness
 from grader.kernels.ceilings import Copy, MatrixProduct
 from grader.kernels.program import Barred, Program, Raised, Runner, running
-from grader.kernels.roofline import Timing
+from grader.kernels.roofline import Timing, efficiency
 from grader.kernels.task import KernelTask
 from grader.kernels.timing import Bench
 from grader.sandbox import libc
@@ -26,6 +26,8 @@ ROUNDS = 10
 TIMED_CASE = "timed sizes"
 
 _MOST_NOISE = 0.04
+# So small an error in the efficiency moves no score, however large it is beside a very slow program's.
+_UNFELT = 0.004
 # A ceiling that rises this much once the program is gone was held down while it was there.
 _MOST_RECOVERY = 1.25
 _ROOM_TO_COMPILE = 200 << 20
@@ -141,7 +143,7 @@ def _timed(runner: Runner, task: KernelTask, seed: int, rounds: int) -> tuple[li
         recovery = max(bandwidth / each.bandwidth if each.memory_bound else peak / each.peak for each in timings)
         if recovery > _MOST_RECOVERY:
             return timings, "Twice the device was much slower while the program was there than after it."
-    if (noise := max(timing.noise for timing in timings)) > _MOST_NOISE:
+    if (noise := max(timing.noise for timing in timings)) > max(_MOST_NOISE, _UNFELT / efficiency(timings)):
         return timings, f"Twice the timing was too noisy to trust: its standard error is {noise:.0%}."
     return timings, ""
 

@@ -27,6 +27,8 @@ _CALLS_CHECKED_ON_GPU = 8
 _WARM_UPS = 3
 _QUIET = 0.012
 _MOST_TIMES_THE_ROUNDS = 5
+# A very slow program gets fewer rounds, and so stays within its time limit.
+_MOST_SECONDS = 15
 _ARENA_SLACK = 2 << 30
 
 Reader = Callable[[int, int | None, torch.Tensor], torch.Tensor]
@@ -85,13 +87,17 @@ class Bench:
         with self._reader(reply) as read:
             # The outputs' pages are touched for the first time, and it takes some rounds until they are reused.
             for _ in range(_WARM_UPS):
-                self._round(read, lambda: 0.0)
+                if self._round(read, lambda: 0.0)[0] > 1:
+                    break
             # The ceiling that does not bind is needed only for the plot.
             ceilings = [(self._product.pace, per_flop), (self._copy.pace, per_byte)]
             (binding, paces), (other, others) = reversed(ceilings) if self._memory_bound else ceilings
             others += [other() for _ in range(3)]
+            enough = time.monotonic() + _MOST_SECONDS
             most = rounds * _MOST_TIMES_THE_ROUNDS if rounds > FEWEST_ROUNDS else rounds
-            while len(kernel) < rounds or (len(kernel) < most and timing.noise > _QUIET):
+            while len(kernel) < FEWEST_ROUNDS or (
+                time.monotonic() < enough and (len(kernel) < rounds or (len(kernel) < most and timing.noise > _QUIET))
+            ):
                 seconds, pace = self._round(read, binding)
                 kernel.append(seconds)
                 paces.append(pace)

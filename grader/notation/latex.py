@@ -159,6 +159,8 @@ def _operation(node: Node, name: str, args: Sequence[Node]) -> str:
             return rf"\frac{{\partial {above}}}{{\partial {_bracketed(variable, when=is_op(variable, 'add'))}}}"
         case "E", [value]:
             return rf"\mathbb{{E}}\left[{latex(value)}\right]"
+        case "everywhere", [value]:
+            return latex(value)
         case "identity", []:
             return "I"
     return _condition(name, args) or _function(name, args)

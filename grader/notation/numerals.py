@@ -140,6 +140,9 @@ def without_lower_bound(atoms: Sequence[Atom]) -> list[Atom]:
 
 def with_tables_listed(text: str, shape: tuple[int, int]) -> str:
     """Rewrite lines of numbers, or a Markdown table, as nested lists."""
+    # NumPy prints `[-1 -2]`, which would be a difference.
+    if (bare := re.fullmatch(r"\s*\[([^][,\n]*)\]\s*", text)) and len(_cells(bare[1])) == shape[0] * shape[1]:
+        text = bare[1]
     lines = text.splitlines()
     rule = next((at for at, line in enumerate(lines) if "|" in line and _TABLE_RULE.fullmatch(line)), None)
     rows = {at: cells for at, line in enumerate(lines) if at != rule and (cells := _cells(line))}

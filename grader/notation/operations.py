@@ -46,6 +46,18 @@ def add(terms: Sequence[Node]) -> Node:
     return kept[0] if len(kept) == 1 else Op("add", tuple(kept), shaped[0].shape)
 
 
+def with_numbers_spread(terms: Sequence[Node]) -> Sequence[Node]:
+    """In `1 - h` the number meets each entry. Beside a matrix it might be the identity, so there it does not."""
+    vector = next((term for term in terms if is_vector(term) and not is_op(term, "tuple")), None)
+
+    def spread(term: Node) -> Node:
+        if is_op(term, "negative") and is_scalar(term):
+            return negated(spread(term.args[0]))
+        return Op("everywhere", (term,), vector.shape) if vector and getattr(term, "value", None) else term
+
+    return list(map(spread, terms)) if vector else terms
+
+
 def _is_zero(node: Node) -> bool:
     return getattr(node.args[0] if is_op(node, "negative") else node, "value", None) == 0
 

@@ -60,6 +60,8 @@ class Page:
 
 def _tidied(stretch: str) -> str:
     """Without the marks that joined it to the answer. A command keeps its backslash, and a group its brace."""
+    while (bare := re.sub(r"(?<![\w}^])\{([^{}]*)\}", r"\1", stretch)) != stretch:
+        stretch = bare
     text = re.sub(r"^(?:[{}&=.,;:\s]|\\(?![A-Za-z]))+", "", " ".join(stretch.split())).rstrip("{}&=.,;:\\ ")
     return text + "}" * (text.count("{") - text.count("}"))
 

@@ -18,8 +18,13 @@ def has_relation(text: str, table: Table) -> bool:
     return bool(split(_without_brace(checked_atoms(text, table)[0]), RELATIONS)[1])
 
 
-def read_relations(text: str, table: Table, subject: Node | None = None) -> tuple[Node, tuple[str, ...]]:
-    """A condition, and what was set aside. A bare formula is what `subject` equals."""
+def read_relations(
+    text: str, table: Table, subject: Node | None = None, *, whole: bool = False
+) -> tuple[Node, tuple[str, ...]]:
+    """A condition, and what was set aside. A bare formula is what `subject` equals.
+
+    An answer may show work that does not fit the part. A key must count `whole`.
+    """
     atoms, boxes = checked_atoms(text, table)
     page = page_of(text, _without_brace(atoms), boxes, table)
     found = [each for each in page.statements if page.is_boxed(each.atoms)] or list(page.statements)
@@ -46,7 +51,7 @@ def read_relations(text: str, table: Table, subject: Node | None = None) -> tupl
             used.append(statement.atoms)
         except Misfit as misfit:
             misfits.append(misfit)
-    if not all(alternatives):
+    if not all(alternatives) or (whole and misfits):
         raise misfits[0]
     conditions = [_joined("∧", links) for links in alternatives]
     return _joined("∨", conditions), page.left_over(used)

@@ -142,7 +142,7 @@ class Resolver:
                     )
                 found.append(ops.negated(node) if negative else node)
                 negative = False
-        return ops.add(found)
+        return ops.add(ops.with_numbers_spread(found))
 
     def _link(self, left: Syntax, sign: str, right: Syntax) -> Node:
         value = ops.scalar(self.value(left), "What is compared")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from grader.notation import binders, functions
 from grader.notation import operations as ops
-from grader.notation.errors import NotationError, ShapeError, Unreadable
+from grader.notation.errors import Misfit, NotationError, ShapeError, Unreadable
 from grader.notation.products import Factor, ambiguity, product
 from grader.notation.scripts import peeled, scripted
 from grader.notation.symbols import SCALAR
@@ -234,7 +234,12 @@ def _call(resolver: Resolver, run: Run, at: int) -> tuple[Node, int]:
         if not usual:
             raise Unreadable("This is a function. Give its argument in brackets.")
         return scripted(resolver, resolver.name(head, usual), suffixes), at + 1
-    if suffixes and suffixes[0].text == "'" and len(arguments) == 1 and ops.is_scalar(arguments[0]):
+    is_primed = bool(suffixes) and suffixes[0].text == "'"
+    if is_primed and not resolver.table.calculus and head.token.symbol and head.token.symbol.role != "unknown":
+        raise Misfit("The answer still holds a derivative. Work it out.", head.start)
+    if is_primed and not (len(arguments) == 1 and ops.is_scalar(arguments[0])):
+        raise Unreadable("A prime is read only on a function of one number. Write this derivative out.", head.start)
+    if is_primed:
         with resolver.binding("z") as variable:
             slope = _differentiated(resolver.name(head, [Bound(variable)]), Bound(variable))
         node: Node = Binder("let", variable, (arguments[0], slope), slope.shape)

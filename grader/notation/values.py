@@ -1,6 +1,7 @@
 """Finding the value in an answer: which statement, and which member of its chain. Form alone decides."""
 
 import contextlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -89,6 +90,8 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
             raise
     bare = not any(atom.kind == "span" for atom in atoms) or form.numeric
     hedged = bare and all(words.HEDGES.intersection(each.before) or each.before == [","] for each in candidates[1:])
+    # `z = 0.5, a = 0.6` is work on the way, not two guesses.
+    hedged = hedged and len(set(filter(None, map(_label, candidates)))) < 2
     return Reading(values, hedged, page.left_over([value.atoms for value in values]))
 
 
@@ -194,6 +197,14 @@ def _label(statement: Statement) -> Spelling | None:
     return head_of(members[0], "", call=True).spelling if signs and is_label(members[0]) else None
 
 
+def _entry_label(statement: Statement) -> str:
+    """An entry's name or, for `dL/dw = …`, what it is the derivative by."""
+    members, signs = split(statement.atoms, "=")
+    written = "".join(atom.text for atom in members[0] if atom.text not in "{}()")
+    slope = re.fullmatch(r"(?:\\frac)?[∂d]\w*/?[∂d](\w+)", written) if signs else None
+    return slope[1] if slope else "".join(_label(statement) or ())
+
+
 class _Finder:
     def __init__(self, page: Page, form: Form, units: dict[int, str]) -> None:
         self._page, self._form, self._units = page, form, units
@@ -235,7 +246,7 @@ class _Finder:
 
     def _in_order(self, entries: Sequence[Statement]) -> Sequence[Statement]:
         def position(statement: Statement) -> int | None:
-            label = "".join(_label(statement) or ()).lower()
+            label = _entry_label(statement).lower()
             beside = [statement.before[::-1], statement.after[:3]]
             for said in ([label, *label.split("_")], *(beside if entries[0].before else beside[::-1])):
                 for word in said:
@@ -247,7 +258,17 @@ class _Finder:
         positions = [position(statement) for statement in entries]
         if set(positions) == set(range(len(entries))):
             return [entries[positions.index(index)] for index in range(len(entries))]
-        return entries
+        labels = list(map(_entry_label, entries))
+        if not all(labels) or len(set(labels)) < len(labels):
+            return entries
+        numbered = [re.fullmatch(r"(.*?)(\d+)\W*", label) for label in labels]
+        if len({match and match[1] for match in numbered}) == 1 and all(numbered):
+            order: list[int | str] = [int(match[2]) for match in numbered if match]
+        elif sorted(labels) == list("xyz"[: len(labels)]):
+            order = list(labels)
+        else:
+            raise Unreadable("It is not clear which entry is which. Write them as `(a, b)`, in the order asked for.")
+        return [entries[order.index(each)] for each in sorted(order)]
 
     def _last_member(self, statement: Statement, shape: Shape | None) -> Value:
         members, signs = split(statement.atoms, RELATIONS)

@@ -22,6 +22,8 @@ def folded(cell: str) -> str:
 
 
 def number_in(cell: str) -> float | None:
+    if grouped := re.fullmatch(r"\s*(\d{1,3}(?:([.,])\d{3})+)(?!\2)[.,](\d+)\s*", cell):
+        return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3]}")
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 

@@ -10,7 +10,7 @@ from grader.submissions.model import Upload
 class Move:
     """A submission's marks differ from the last run's."""
 
-    submission: str
+    upload: Upload
     before: float
     after: float
     parts: tuple[str, ...]

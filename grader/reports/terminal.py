@@ -59,7 +59,7 @@ def summarise(console: Console, outcome: Outcome, out: Path) -> None:
 
 def _moved(move: Move) -> str:
     parts = ", ".join(move.parts[:8]) + f" and {len(move.parts) - 8} more" * (len(move.parts) > 8)
-    return f"  {move.submission}: {move.before:g} -> {move.after:g} ({parts})"
+    return f"  {_who(move.upload)}: {move.before:g} -> {move.after:g} ({parts})"
 
 
 def _in_brief(reports: Sequence[Report]) -> str:

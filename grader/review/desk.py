@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import logging
 import sqlite3
 import threading
 from collections.abc import Mapping, Sequence
@@ -42,6 +43,10 @@ class Entry:
         return bool(self.decision and self.decision.digest != self.automatic.digest)
 
     @property
+    def correction(self) -> str:
+        return self.decision.correction if self.decision and not self.is_outdated else ""
+
+    @property
     def is_waiting(self) -> bool:
         return self.now.needs_a_person or bool(self.decision and self.now.result.alert)
 
@@ -65,7 +70,7 @@ class Desk:
             self._load(stored)
 
     def _load(self, stored: progress.Progress) -> None:
-        if not (run := stored.last_run()):
+        if folder.is_unfinished(self._out) or not (run := stored.last_run()):
             raise DeskError(f"The run in {self._out} was cut off. Run `grader grade` again first.")
         if not (self._assignment_name or run.folder.is_dir()):
             raise DeskError(f"The assignment is no longer at {run.folder}. Say where it is with --assignment.")
@@ -98,8 +103,11 @@ class Desk:
             self._standing = standing(self._history)
             return max((each.id or 0 for each in self._history), default=0)
 
+    def _decisions_on(self, name: str) -> Mapping[str, Decision]:
+        return self._standing.get(self._scripts[name][0].owner, {})
+
     def _report(self, name: str) -> Report:
-        own = self._standing.get(name, {})
+        own = self._decisions_on(name)
         if name not in self._reports or self._reports[name][0] != own:
             self._reports[name] = own, decided(self._scripts[name][1], own, self._written)
         return self._reports[name][1]
@@ -107,7 +115,7 @@ class Desk:
     def _entry(self, alias: str, at: int) -> Entry:
         upload, automatic = self._scripts[name := self._aliases[alias]]
         part = automatic.parts[at]
-        decision = self._standing.get(name, {}).get(part.id)
+        decision = self._decisions_on(name).get(part.id)
         current = decision if decision and not decision.is_withdrawal else None
         return Entry(upload, alias, part, self._report(name).parts[at], current)
 
@@ -126,28 +134,42 @@ class Desk:
             return {alias: (self._scripts[name][0], self._report(name)) for alias, name in self._aliases.items()}
 
     def history(self, entries: Sequence[Entry]) -> list[Decision]:
-        wanted = {(entry.upload.name, entry.now.id) for entry in entries}
+        wanted = {(entry.upload.owner, entry.now.id) for entry in entries}
         return [each for each in self._history if (each.submission, each.part) in wanted]
 
     def _draft(self, entry: Entry, points: float | None, correction: str, comment: str, marker: str) -> Decision:
         part, when = entry.automatic, datetime.now(timezone.utc).isoformat(timespec="seconds")
         before = f"{entry.now.verdict}, {entry.now.points:g}"
-        whose = (self.assignment.name, entry.upload.name, part.id, part.digest)
-        return Decision(*whose, points, correction, comment, marker, when, part.verdict, before)
+        whose = (self.assignment.name, entry.upload.owner, part.id, part.digest)
+        return Decision(*whose, points, correction, comment, marker, when, decisions.automatic_of(part), before)
 
     def rechecked(self, entry: Entry, correction: str) -> PartReport:
         """What a correction would come to. Nothing is stored."""
         with self._lock:
             name, part = entry.upload.name, entry.now.id
-            own = {**self._standing.get(name, {}), part: self._draft(entry, None, correction, "", "")}
+            own = {**self._decisions_on(name), part: self._draft(entry, None, correction, "", "")}
             return next(each for each in decided(self._scripts[name][1], own, self._written).parts if each.id == part)
 
     def decide(
-        self, entries: Sequence[Entry], points: float | None, correction: str, comment: str, marker: str, seen: int
+        self,
+        entries: Sequence[Entry],
+        points: float | None,
+        correction: str | None,
+        comment: str,
+        marker: str,
+        seen: int,
     ) -> bool:
-        """Says whether it counts, which it does not if another marker got there first."""
+        """Says whether it counts, which it does not if another marker got there first.
+
+        With None for the correction, each answer keeps the one that it has.
+        """
         counts = decisions.record(
-            self._out, [self._draft(each, points, correction, comment, marker) for each in entries], seen
+            self._out,
+            [
+                self._draft(each, points, each.correction if correction is None else correction, comment, marker)
+                for each in entries
+            ],
+            seen,
         )
         with self._lock:
             self._unpublished |= {entry.upload.name for entry in entries}
@@ -160,7 +182,11 @@ class Desk:
                 self._load(stored)
             with self._lock:
                 self.refresh()
-                names = (self._unpublished | set(self._standing if all_decided else ())) & self._scripts.keys()
+                names = {
+                    each
+                    for each in self._scripts
+                    if each in self._unpublished or (all_decided and self._decisions_on(each))
+                }
                 self._unpublished = set()
                 graded = {name: (upload, self._report(name)) for name, (upload, _) in self._scripts.items()}
             try:
@@ -168,7 +194,8 @@ class Desk:
                     folder.write_submission(self._out, graded[name][1], self.assignment)
                 if names:
                     warnings = [*self._warnings, *alerts([report for _, report in graded.values()])]
-                    folder.write_class(self._out, list(graded.values()), warnings, self.assignment.limits)
+                    for note in folder.write_class(self._out, list(graded.values()), warnings, self.assignment.limits):
+                        logging.getLogger("grader").warning(note)
             except OSError:
                 self._unpublished |= names
                 raise

@@ -37,7 +37,7 @@ def stacks(entries: Sequence[Entry], *, everything: bool) -> list[Stack]:
         by_mark: dict[object, list[Entry]] = {}
         for entry in group:
             by_mark.setdefault(
-                (entry.is_waiting, entry.now.points, entry.decision and entry.decision.comment), []
+                (entry.is_waiting, entry.now.points, entry.correction, entry.decision and entry.decision.comment), []
             ).append(entry)
         found += map(Stack, by_mark.values())
     return found

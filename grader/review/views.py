@@ -159,12 +159,13 @@ class Views:
                 raise DeskError("There is no corrected answer to check.")
             if action == "recheck":
                 return self.part(part, form, rechecked=self._desk.rechecked(entries[0], correction))
-            points = (
-                None if action in ("correct", "undo") else _points(field(form, "points"), entries[0].now.max_points)
-            )
+            if action == "correct" and (found := self._desk.rechecked(entries[0], correction)).verdict == "unreadable":
+                return self.part(part, form, "The correction cannot be read either. Nothing was stored.", found)
+            has_points = action != "undo" and (action != "correct" or bool(field(form, "points")))
+            points = _points(field(form, "points"), entries[0].now.max_points) if has_points else None
             seen = int(field(form, "seen")) if field(form, "seen").isdecimal() else 0
             if not self._desk.decide(
-                entries, points, correction * (action == "correct"), comment, self._marker.name, seen
+                entries, points, {"correct": correction, "undo": ""}.get(action), comment, self._marker.name, seen
             ):
                 raise DeskError(
                     "Another marker has just decided this. Yours is kept in the history and does not count. "

@@ -18,6 +18,7 @@ from grader.submissions.headings import (
 )
 from grader.submissions.markdown import contexts, unwrapped
 from grader.submissions.model import MOST_WARNINGS, Cell, Findings, Outline
+from grader.submissions.placeholders import without_placeholder
 from grader.submissions.sections import Line, answer_in, has_maths, joined
 
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
@@ -53,6 +54,9 @@ def _read(name: str, cells: Sequence[Cell], outline: Outline, limits: Limits) ->
         if below and _UNDERLINE.fullmatch(below[0].text.strip()):
             below = below[1:]
         body, stray = _split(below, max(heading.level, min(prevailing, USUAL_LEVEL)), outline)
+        if heading.part in outline.essays and not without_placeholder(joined(body)).strip():
+            # An essay that opens with a title of its own still has to reach a person.
+            body, stray = [*body, *stray], ()
         answer = answer_in(heading, body, place, outline)
         has_stray_text = any(line.text.strip() and not heading_level(line.text) for line in stray)
         is_cut_off = bool(stray) and not joined(body) and not answer.text

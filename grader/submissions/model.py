@@ -42,6 +42,11 @@ class Upload:
     """None where the platform does not say."""
     submitted: str = ""
 
+    @property
+    def owner(self) -> str:
+        """It stays the same when its students hand in again, for which Gradescope makes a new name."""
+        return " ".join(sorted(student.email for student in self.students if student.email)) or self.name
+
 
 @dataclass(frozen=True)
 class Outline:

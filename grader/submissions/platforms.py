@@ -16,6 +16,8 @@ _CANVAS = re.compile(
     # An answer typed into Canvas, or a link, has no attachment.
     r"(?:(?P<attachment>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
+# In `hw_1_20231234_ann.md` the first number is the homework's, not a student's.
+_WORK = re.compile(r"(?i)hw|homework|lab|ps|pset|exam|final|midterm|quiz|assignment|answers?|sheet|作业")
 _GRADESCOPE = re.compile(r"submission_\d+")
 
 
@@ -57,7 +59,7 @@ def _claims(items: Sequence[Item]) -> list[_Claim | None]:
     for item, canvas in zip(items, matches, strict=True):
         if moodle := _MOODLE.fullmatch(item.name):
             claims.append(_Claim(Student(shown(moodle["name"]), moodle["id"]), moodle["file"]))
-        elif canvas and uses[canvas.group("id", "attachment")] == 1:
+        elif canvas and uses[canvas.group("id", "attachment")] == 1 and not _WORK.fullmatch(canvas["name"] or ""):
             student = Student(shown(canvas["name"] or ""), canvas["id"])
             claims.append(_Claim(student, canvas["file"], bool(canvas["late"] or canvas["late_anon"])))
         else:

@@ -21,12 +21,16 @@ from grader.submissions.model import (
 )
 from grader.submissions.notebook import read_cells
 from grader.submissions.programs import gist, is_named_after, program_in_file, program_in_notebook
+from grader.submissions.typed import as_markdown
 
 # Browsers and Notepad add a second suffix.
 _NOTEBOOK = (".ipynb", ".ipynb.json", ".ipynb.txt")
 _PYTHON = (".py", ".py.txt")
 _JSON = (".json", ".json.txt")
-_WRITTEN = (".md", ".markdown", ".txt", *_JSON)
+# An answer that was typed into Canvas or Moodle.
+_TYPED = ("text.html",)
+_WRITTEN = (".md", ".markdown", ".txt", *_JSON, *_TYPED)
+_DIFFERENT = "There are different answers"
 
 
 def read_submission(sources: Sequence[Source], outline: Outline, limits: Limits) -> Submission:
@@ -53,10 +57,15 @@ def read_submission(sources: Sequence[Source], outline: Outline, limits: Limits)
         for function in filter(partial(is_named_after, name), outline.functions):
             programs.setdefault(function, [Answer("", name, fault=f"{name} could not be read: {cause}")])
     warnings = [*_about_files(files, outline, found_any=bool(answers or programs)), *warnings]
+    merged = {part: _merged(found, _words) for part, found in answers.items()}
+    if len(files.texts) > 1 and sum(each.fault.startswith(_DIFFERENT) for each in merged.values()) > 2:
+        warnings.insert(
+            len(files.unreadable), "Its files disagree on several parts. Are they drafts, or several students' work?"
+        )
     if len(warnings) > MOST_WARNINGS:
         warnings[MOST_WARNINGS:] = ["There are more warnings than these."]
     return Submission(
-        {part: _merged(found, _words) for part, found in answers.items()},
+        merged,
         {name: _merged(found, partial(gist, function=name)) for name, found in programs.items()},
         tuple(warnings),
         tuple(files.unreadable),
@@ -75,6 +84,8 @@ def _answers(name: str, text: str, outline: Outline, limits: Limits) -> Findings
         return Findings()
     if text.startswith("{\\rtf"):
         raise UnreadableFile("it is rich text (RTF). Save it again as plain text.")
+    if file.endswith(_TYPED):
+        text = as_markdown(text)
     if file.endswith(_JSON):
         return read_json_answers(name, text, outline)
     return read_document(name, [Cell("text", text)], outline, limits)
@@ -104,7 +115,7 @@ def _merged(answers: Sequence[Answer], identity: Callable[[str], str]) -> Answer
     return replace(
         distinct[0],
         text="\n\n".join(answer.text for answer in distinct[:3]),
-        fault=f"There are different answers at {places}. Keep one.",
+        fault=f"{_DIFFERENT} at {places}. Keep one.",
     )
 
 

@@ -11,13 +11,13 @@ from grader.limits import Limits
 from grader.submissions.gradescope_metadata import METADATA, read_records
 from grader.submissions.listing import Item, inside
 from grader.submissions.model import Outline, UnreadableFile, Upload
-from grader.submissions.names import shown
+from grader.submissions.names import HANDOUT_FOLDER, shown
 from grader.submissions.platforms import by_student, is_download, is_gradescope_name
 from grader.submissions.programs import is_named_after
 
 # What an instructor or a platform keeps beside the submissions.
 _PAPERWORK = re.compile(r"readme(?:\.md|\.txt)?|.*\.(?:csv|xlsx|ya?ml)", re.IGNORECASE)
-_ANSWER_SHEET = re.compile(r"answers[\W\d]*\.(?:md|ipynb|json)", re.IGNORECASE)
+_ANSWER_SHEET = re.compile(r"answers\W*\d{0,2}\W*\.(?:md|ipynb|json)", re.IGNORECASE)
 # In bytes. Disks allow 255, and a name that is taken grows by a number.
 _LONGEST_NAME = 240
 _NOT_IN_A_NAME = re.compile(r"[\x00-\x1f/\\]|^\.")
@@ -65,9 +65,20 @@ def _top(root: Item, outline: Outline) -> list[Item]:
     if is_download(deepest):
         return deepest
     if root.is_folder:
-        return items
-    is_one_students = len(deepest) < 2 or any(_is_handed_in(item, outline) for item in deepest)
+        is_handout = (root.sources[0].path / HANDOUT_FOLDER).is_dir()
+        return [root] if is_handout or _is_one_students_files(items, outline) else items
+    students = [
+        item for item in deepest if item.is_folder and any(_is_handed_in(each, outline) for each in inside(item))
+    ]
+    is_one_students = len(deepest) < 2 or (len(students) < 2 and any(_is_handed_in(item, outline) for item in deepest))
     return [root] if is_one_students else deepest
+
+
+def _is_one_students_files(items: Sequence[Item], outline: Outline) -> bool:
+    """`rmsnorm.py` beside `attention.py`, and nothing else, are not two students."""
+    asked_for = {"answers.md", "answers.ipynb", "answers.json", *outline.functions.values()}
+    names = {item.name for item in items if not _is_paperwork(item)}
+    return len(names) > 1 and names <= asked_for
 
 
 def _unwrapped(items: list[Item]) -> list[Item]:

@@ -12,7 +12,9 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize(
-    "name", ["ml-exam", "attention", ROOT / "template" / "assignments" / "quiz"], ids=["exam", "attention", "new"]
+    "name",
+    [pytest.param("ml-exam", marks=pytest.mark.slow), "attention", ROOT / "template" / "assignments" / "quiz"],
+    ids=["exam", "attention", "new"],
 )
 def test_our_own_assignments_have_no_faults(command, name):
     run = command("validate", name)
@@ -92,3 +94,9 @@ class EditorsLoader(yaml.SafeLoader):
 
     def construct_mapping(self, node, deep=False):
         return {name.value: self.construct_object(value, deep=True) for name, value in node.value}
+
+
+def test_the_example_of_the_docs_has_no_faults_apart_from_timing(command, monkeypatch):
+    monkeypatch.setattr("grader.checks.code.ROUNDS", 0)
+    run = command("validate", ROOT / "docs" / "example" / "assignments" / "backprop")
+    assert run.exit_code == 0, run.output

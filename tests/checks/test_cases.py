@@ -31,6 +31,7 @@ def test_every_case_gets_its_verdict(judge, file):
     assert [case for case, result in results if result.verdict == "correct" and not result.read_as] == []
 
 
+@pytest.mark.slow
 def test_results_depend_neither_on_the_process_nor_on_the_order_of_answers():
     def results(step, seed):
         command = [sys.executable, "-c", SOME_RESULTS, CASES / "answers.jsonl", step]

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -52,7 +53,11 @@ class Course:
         return CliRunner().invoke(app, self.command(out, "--jobs", 1, *flags), catch_exceptions=False)
 
     def written(self, out="out"):
-        files = (file for file in (self.folder / out).rglob("*") if file.is_file() and "sqlite" not in file.name)
+        files = (
+            file
+            for file in (self.folder / out).rglob("*")
+            if file.is_file() and not re.search("sqlite|unfinished|sha256", file.name)
+        )
         return {file.relative_to(self.folder / out): file.read_bytes() for file in files}
 
 

@@ -53,6 +53,7 @@ def test_a_cluster_that_loses_a_worker_writes_what_a_local_run_does(course, star
     assert refused.exit_code == 2 and "another release" in refused.output
 
 
+@pytest.mark.slow
 def test_code_goes_to_the_worker_that_declares_a_gpu(course, start):
     address, workers = start([], ["--resources", "GPU=1"])
     with cluster.Client(address, set_as_default=False) as client:

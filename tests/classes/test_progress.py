@@ -1,5 +1,6 @@
 import contextlib
 import resource
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -75,10 +76,10 @@ def test_lost_results_come_back_and_a_withdrawn_submission_is_named(course):
     assert b'"score": 2' in course.written()[Path("s03/results.json")]
 
 
-@pytest.mark.parametrize(("signal", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_a_run_that_is_cut_off_goes_on_where_it_stopped(course, signal, status, jobs):
-    course.on_checking(11, f"ARMED.unlink(); os.kill(os.getsid(0), signal.{signal})")
+def test_a_run_that_is_cut_off_goes_on_where_it_stopped(course, name, status, jobs):
+    course.on_checking(11, f"ARMED.unlink(); os.kill(os.getsid(0), signal.{name})")
     course.grade("whole")
     (course.folder / "armed").touch()
     command = [sys.executable, "-m", "grader", *course.command("out", "--jobs", jobs)]
@@ -132,3 +133,18 @@ def test_a_damaged_or_later_file_of_progress_is_named_with_the_cure(course):
     assert "later release" in course.grade().output
     (course.folder / "out" / FILE).write_text("not a database, but long enough to be taken for one" * 9)
     assert "Delete it" in course.grade().output
+
+
+def test_an_edited_gradebook_is_set_aside_and_not_lost(course):
+    course.grade()
+    edit(course.folder / "out" / "gradebook.csv", "s00,,,,,,0", "s00,,,,,,1")
+    assert "had been edited" in course.grade().output and "had been edited" not in course.grade().output
+    (copy,) = (course.folder / "out").glob("gradebook-edited-*.csv")
+    assert b"s00,,,,,,1" in copy.read_bytes()
+
+
+def test_the_gradebook_of_a_run_that_did_not_finish_is_not_exported(course, command, monkeypatch):
+    course.grade()
+    monkeypatch.setattr("grader.reports.folder.write_class", lambda *arguments: signal.raise_signal(signal.SIGINT))
+    assert course.grade().exit_code == 130
+    assert "has not finished" in command("export", course.folder / "out", "--canvas", __file__).output

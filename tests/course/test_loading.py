@@ -73,8 +73,13 @@ def test_an_unknown_name_lists_the_built_in_ones():
         load_assignment("exam")
 
 
-def test_the_documented_example_is_this_quiz():
-    page = (HERE.parents[1] / "docs" / "assignments.md").read_text(encoding="utf-8")
-    for name in ("assignment.yaml", "q1.md", "q1.yaml", "q1.py"):
-        [file] = (HERE / "quiz").rglob(name)
-        assert file.read_text() in page
+def test_the_documented_problem_loads_and_is_graded(tmp_path):
+    page = (HERE.parents[1] / "docs" / "authoring.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```(?:yaml|markdown)\n(.*?)```", page, re.DOTALL)
+    files = ("assignments/quiz/assignment.yaml", "assignments/quiz/q1.md", "reference/quiz/q1.yaml")
+    for name, text in zip(files, blocks, strict=False):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    assert (
+        grader.check("q1.gradient", "2*X.T @ (X@w - y)", assignment=tmp_path / "assignments/quiz").verdict == "correct"
+    )

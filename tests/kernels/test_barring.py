@@ -60,6 +60,7 @@ def test_a_file_may_mention_the_op_and_test_itself_against_it(run, reference):
     assert set(run(reference("plain", "rmsnorm") + test).faults.values()) == {None}
 
 
+@pytest.mark.slow
 def test_an_honest_compiled_attention_is_not_barred(run, device):
     source = """
 import math, torch

@@ -49,6 +49,7 @@ def test_the_tuned_reference_is_right_and_gets_a_timing(run, reference, device, 
 
 
 @pytest.mark.parametrize("name", ["rmsnorm", "attention"])
+@pytest.mark.slow
 def test_without_a_gpu_triton_is_interpreted_and_compiled_but_not_timed(run, reference, name):
     pytest.importorskip("triton", reason="Triton is not installed; the extra `gpu` has it")
     findings = run(reference("cuda", name), "cpu", name, rounds=FEWEST_ROUNDS)

@@ -6,6 +6,7 @@ import pytest
 
 import grader
 from grader.checks.code import CodeJudge
+from grader.kernels.roofline import FEWEST_ROUNDS
 
 EXAMPLES = Path(__file__).parents[2] / "submissions_example" / "kernels"
 
@@ -14,6 +15,7 @@ EXAMPLES = Path(__file__).parents[2] / "submissions_example" / "kernels"
 def parts(monkeypatch):
     # The references are timed for the plot alone.
     monkeypatch.setattr(CodeJudge, "_reference_timings", lambda *arguments: {})
+    monkeypatch.setattr("grader.checks.code.ROUNDS", FEWEST_ROUNDS)
     return lambda name: {part.id: part for part in grader.grade("kernels", EXAMPLES / name, unconfined=True).parts}
 
 

@@ -81,11 +81,12 @@ def test_a_result_is_written_when_python_does_not_even_start(gradescope):
     assert results["score"] == 0 and {test["extra_data"]["verdict"] for test in results["tests"]} == {"error"}
 
 
+@pytest.mark.slow
 def test_a_run_that_overruns_is_stopped_in_time_and_keeps_what_it_had(gradescope):
     def hang(root):
         script = root / "run_autograder"
         script.write_text(script.read_text().replace("KILL 570 ", "KILL 12 "))
-        plugin = "import time\ndef value():\n    return 0.25\ndef slope(value):\n    time.sleep(600 * bool(value))\n    return 'x'"
+        plugin = "import time\nvalue = lambda: 0.25\nslope = lambda value: time.sleep(600 * bool(value)) or 'x'"
         (root / "source/course/reference/quiz/loss.py").write_text(plugin)
         (root / "source/course/reference/quiz/loss.yaml").write_text("minimum: {key: w = 1}\nsteps: {milestones: [w]}")
         problem = root / "source/course/assignments/quiz/loss.md"

@@ -51,7 +51,7 @@ def export(command, tmp_path):
 def test_a_canvas_sheet_gets_its_marks_and_keeps_every_other_byte(export, way):
     output, written = export("canvas", SAVED[way](CANVAS.format("", "1.00")), "--column", "quiz")
     assert written == SAVED[way](CANVAS.format("7.5", "3"))
-    for words in ("(1): stranger_99", "(1): Absent, Student", "Excused, and left so (1)", "await review"):
+    for words in ("(1): stranger_99", "(1): Absent, Student", "locked, and left so (1)", "await review"):
         assert words in output
 
 
@@ -76,6 +76,37 @@ def test_one_kind_of_id_serves_the_whole_class(export):
         export("canvas", CANVAS.format("", "").encode(), "--column", "Quiz", gradebook=gradebook)[1]
         == CANVAS.format("7.5", "3").encode()
     )
+
+
+@pytest.mark.parametrize(
+    ("rows", "marks"),
+    [
+        ("submission_1,Élève Careful,12,c@x.org,7.5\nsubmission_2,Student Rushed,11,r@x.org,3", ("7.5", "3")),
+        ("submission_1,Élève Careful,,c@x.org,7.5\nsubmission_2,Student Rushed,,r@x.org,3", ("7.5", "3")),
+        ("eleve_careful,,,,7.5\nr,,,,3", ("7.5", "3")),
+        ("0012,,,,7.5\n11,,,,3", ("7.5", "3")),
+        ("someoneelse_11,someoneelse,11,,7.5", None),
+    ],
+    ids=["student numbers", "full names", "a name and a login", "folders named by number", "another class"],
+)
+def test_a_mark_lands_on_its_own_student_or_on_nobody(export, rows, marks):
+    gradebook = f"submission,name,id,email,score\n{rows}\n"
+    _, written = export("canvas", CANVAS.format("", "").encode(), "--column", "Quiz", gradebook=gradebook)
+    assert written == (marks and CANVAS.format(*marks).encode())
+
+
+def test_the_participants_of_another_moodle_assignment_are_matched_by_name(export):
+    gradebook = "submission,name,id,email,score\nCareful_12,Careful,12,,7.5\nRushed_11,Rushed,11,,3\n"
+    assert (
+        export("moodle", MOODLE.format("", "").encode(), gradebook=gradebook)[1] == MOODLE.format("7.5", "3").encode()
+    )
+
+
+def test_marks_that_were_there_are_not_replaced_in_silence(export):
+    sheet = b"Student,ID,Midterm (5)\nCareful,11,9\n"
+    assert export("canvas", sheet)[1] is None
+    assert "careful_11 (9 -> 7.5)" in export("canvas", sheet, "--column", "Midterm")[0]
+    assert export("canvas", sheet, "--column", "ID")[1] is None
 
 
 def test_a_gradebook_that_was_edited_in_a_spreadsheet_is_read(export):

@@ -13,7 +13,7 @@ import jsonschema
 import pytest
 import yaml
 
-pytestmark = pytest.mark.install
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "submissions_example"

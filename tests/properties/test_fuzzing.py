@@ -13,7 +13,7 @@ def test_damaged_answers_to_every_kind_of_part_get_a_verdict_and_a_page():
     inputs = list(itertools.islice(fuzz.inputs(seed=0), 400))
     assert set(map(fuzz.kind_of, inputs)) == {*KINDS, fuzz.COMPARE}
     # Slower than the script admits, since here an answer may be the first to import SymPy or Pint.
-    outcomes = [(given, fuzz.tried(given, slow=5 * fuzz.SLOW_SECONDS)) for given in inputs]
+    outcomes = [(given, fuzz.tried(given)) for given in inputs]
     assert [(outcome.fault, given) for given, outcome in outcomes if outcome.fault] == []
     assert {"correct", "wrong", "unreadable"} <= {outcome.verdict for _, outcome in outcomes}
 

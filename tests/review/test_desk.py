@@ -1,4 +1,5 @@
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -106,3 +107,37 @@ def test_a_damaged_file_of_decisions_stops_a_run_and_is_left_alone(graded):
     (graded.out / decisions.FILE).write_text("damaged " * 100)
     assert "so keep it" in graded.grade()
     assert (graded.out / decisions.FILE).read_text() == "damaged " * 100
+
+
+def test_points_can_be_taken_off_a_corrected_answer_and_a_correction_must_be_readable(graded):
+    desk = Desk(graded.out)
+    assert "cannot be read either" in submit(desk, "loss.slope", "typist", action="correct", correction="2x((")
+    submit(desk, "loss.slope", "typist", action="correct", correction="2x(wx - y)")
+    submit(desk, "loss.slope", "typist", points=1.5)
+    assert graded.scores() == [0, 0, 2.5] and entries(desk, "loss.slope", "typist")[0].correction == "2x(wx - y)"
+
+
+def test_a_decision_is_flagged_when_the_points_on_offer_change(graded):
+    submit(Desk(graded.out), "loss.slope", "careful", points=2)
+    problem = graded.course / "assignments/quiz/loss.md"
+    problem.write_text(problem.read_text().replace("formula, points: 2", "formula, points: 4"))
+    assert "is now wrong (of 4), not wrong (of 2)" in graded.grade()
+
+
+def test_decisions_follow_a_student_who_hands_in_again_on_gradescope(graded):
+    def export(number):
+        shutil.rmtree(graded.course / "class")
+        (graded.course / "class" / f"submission_{number}").mkdir(parents=True)
+        (graded.course / "class" / f"submission_{number}" / "answers.md").write_text(
+            "### Answer walk.why\n## A title\nIt overshoots."
+        )
+        who = f"submission_{number}:\n  :submitters:\n  - :name: careful\n    :email: careful@example.edu\n"
+        (graded.course / "class" / "submission_metadata.yml").write_text(who)
+        graded.grade()
+
+    export(1)
+    desk = Desk(graded.out)
+    assert entries(desk, "walk.why", "submission_1")[0].is_waiting
+    submit(desk, "walk.why", "submission_1", points=2)
+    export(2)
+    assert graded.scores() == [2]

@@ -163,6 +163,7 @@ def test_pytest_has_a_test_for_each_part_and_needs_neither_torch_nor_linux(copie
     assert "16 failed, 1 skipped" in run.stdout
 
 
+@pytest.mark.slow
 def test_code_is_run_on_the_public_cases_and_timed(command, copied, monkeypatch):
     monkeypatch.setattr("grader.checks.code.ROUNDS", 4)
     folder = copied("kernels")

@@ -9,12 +9,12 @@ hidden:
     - h^T W_2^T W_2 h
     - W_2^T W_2 h
 delta:
-  key: (W_2^T (\hat{y} - y)) \odot (h - h \odot h)
+  key: W_2^T (\hat{y} - y) \odot h \odot (1 - h)
   mistakes:
     no-sigmoid: {answer: 'W_2^T (\hat{y} - y)', feedback: The gradient must still pass back through the sigmoid.}
 inner:
   symbols:
-    \delta: = (W_2^T (\hat{y} - y)) \odot (h - h \odot h)
+    \delta: = W_2^T (\hat{y} - y) \odot h \odot (1 - h)
   key: \delta x^T
   mistakes:
     transposed: {answer: x \delta^T, feedback: A gradient has the shape of its variable. Check yours.}
