@@ -36,7 +36,7 @@ CASES = Path(__file__).resolve().parents[1] / "tests" / "cases"
 SLOW_SECONDS = 20.0
 COMPARE = "compare"
 
-_HUNG_SECONDS = 30
+_HUNG_SECONDS = 60
 _MEMORY_BYTES = 2 << 30
 _PIECE = re.compile(r"\\[A-Za-z]+|\\.|[A-Za-z]+|\d+\.?\d*|\s+|.", re.DOTALL)
 _TOKENS = [

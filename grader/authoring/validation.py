@@ -48,8 +48,8 @@ def faults(checker: Checker) -> Iterator[str]:
                 yield from map(str, found)
     total = sum(part.points for part in assignment.parts if not part.bonus)
     if assignment.points is not None and not math.isclose(total, assignment.points):
-        fault = f"it says {assignment.points:g}, and the parts add up to {total:g} without the bonus. Change either."
-        yield f"{assignment.folder / 'assignment.yaml'}: points: {fault}"
+        words = f"it says {assignment.points:g}, and the parts add up to {total:g} without the bonus. Change either."
+        yield f"{assignment.folder / 'assignment.yaml'}: points: {words}"
 
 
 @dataclass(frozen=True)
