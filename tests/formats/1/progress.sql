@@ -1,0 +1,16 @@
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE devices (asked_for TEXT PRIMARY KEY, model TEXT NOT NULL);
+CREATE TABLE parts (id INTEGER PRIMARY KEY, digest TEXT UNIQUE NOT NULL, json TEXT NOT NULL);
+INSERT INTO "parts" VALUES(1,'542eb28a2cf96586a624e483f8139051','[{"id": "q1.slope", "title": "Squares", "kind": "formula", "max_points": 2.0, "bonus": false, "answer": "2(x", "result": {"verdict": "unreadable", "message": "2(x\n ^\nThis `(` is never closed.", "partial_share": 0.0, "read_as": "", "ignored": [], "instructor_note": "", "mistake": null, "rubric": [], "measurements": {}, "figures": [], "alert": "", "signature": ""}, "visibility": "after_published", "digest": "515f0472bac67182"}]');
+INSERT INTO "parts" VALUES(2,'ae88954567bab0efd439ca09427171b1','[{"id": "q1.value", "title": "Squares", "kind": "number", "max_points": 1.0, "bonus": false, "answer": "8", "result": {"verdict": "wrong", "message": "Not right. The value must be exact.", "partial_share": 0.0, "read_as": "8", "ignored": [], "instructor_note": "Key: 9", "mistake": null, "rubric": [], "measurements": {}, "figures": [], "alert": "", "signature": "ef519c1f9b8ad7d9 "}, "visibility": "after_published", "digest": "3c62712717042101"}]');
+INSERT INTO "parts" VALUES(3,'0ddf2a64d44b54e2b3f3c0c07ce65637','[{"id": "q1.convex", "title": "Squares", "kind": "choice", "max_points": 1.0, "bonus": false, "answer": "yes", "result": {"verdict": "correct", "message": "Right.", "partial_share": 0.0, "read_as": "yes", "ignored": [], "instructor_note": "", "mistake": null, "rubric": [], "measurements": {}, "figures": [], "alert": "", "signature": ""}, "visibility": "after_published", "digest": "31eb90aed431c8ea"}]');
+CREATE TABLE results (fingerprint TEXT PRIMARY KEY, json TEXT NOT NULL, lasting INTEGER NOT NULL);
+INSERT INTO "results" VALUES('3cec9cad33a7e82910ccc92b62ad06fb','[{"verdict": "unreadable", "message": "2(x\n ^\nThis `(` is never closed.", "partial_share": 0.0, "read_as": "", "ignored": [], "instructor_note": "", "mistake": null, "rubric": [], "measurements": {}, "figures": [], "alert": "", "signature": ""}]',1);
+INSERT INTO "results" VALUES('c6a803bc92ab1eb71702f0267700d17e','[{"verdict": "wrong", "message": "Not right. The value must be exact.", "partial_share": 0.0, "read_as": "8", "ignored": [], "instructor_note": "Key: 9", "mistake": null, "rubric": [], "measurements": {}, "figures": [], "alert": "", "signature": "ef519c1f9b8ad7d9 "}]',1);
+INSERT INTO "results" VALUES('c5a49626b91512d79328cb4490fbbed2','[{"verdict": "correct", "message": "Right.", "partial_share": 0.0, "read_as": "yes", "ignored": [], "instructor_note": "", "mistake": null, "rubric": [], "measurements": {}, "figures": [], "alert": "", "signature": ""}]',1);
+CREATE TABLE run (json TEXT NOT NULL);
+INSERT INTO "run" VALUES('{"folder": "assignments/quiz", "warnings": [], "submissions": {"rushed": "rushed"}}');
+CREATE TABLE scripts (submission TEXT PRIMARY KEY, json TEXT NOT NULL);
+INSERT INTO "scripts" VALUES('''rushed''','{"upload": {"name": "rushed", "students": [], "late": null, "submitted": ""}, "report": {"assignment": "quiz", "title": "A quiz", "warnings": []}, "parts": [1, 2, 3]}');
+COMMIT;

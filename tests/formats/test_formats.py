@@ -1,0 +1,38 @@
+import contextlib
+import json
+import shutil
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from grader.review.desk import Desk
+
+
+@pytest.fixture(params=sorted(each.name for each in Path(__file__).parent.iterdir() if each.name.isdigit()))
+def stored(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(Path(__file__).parent / request.param, tmp_path / "stored"))
+    Path("out").mkdir()
+    for dump, name in (("progress.sql", ".progress.sqlite"), ("decisions.sql", "decisions.sqlite")):
+        with contextlib.closing(sqlite3.connect(Path("out", name))) as database:
+            database.executescript(Path(dump).read_text("utf-8"))
+
+
+def marks(file):
+    return [(test["extra_data"]["part"], test["score"]) for test in json.loads(Path(file).read_bytes())["tests"]]
+
+
+def test_the_desk_opens_a_stored_class_with_its_decisions(stored):
+    Desk(Path("out")).publish(all_decided=True)
+    assert marks("out/rushed/results.json") == marks("results.json")
+
+
+def test_a_stored_assignment_and_decisions_give_the_same_marks_again(stored, command):
+    assert "moved" not in command("grade", "assignments/quiz", "class", "--out", "out").output
+    assert marks("out/rushed/results.json") == marks("results.json")
+
+
+def test_a_stored_handout_is_still_checked(stored, command):
+    shutil.copytree("assignments", "_grader/assignments")
+    shutil.copy("handout.json", "_grader")
+    assert "not checked for being right (2)" in command("check", "class/rushed.md").output
