@@ -14,6 +14,7 @@ WINDOW = 0.02
 # times as fast; a tuned kernel would beat a ceiling measured without them.
 _COPIED = 320 << 20
 _PAGE = 4096
+_TRIALS = 5
 
 
 def settle(device: str) -> None:
@@ -60,7 +61,9 @@ class Copy:
         self._target = room[start : start + len(self._source)]
         self._repeats = 1
         ways = [self._by_torch] if self._device == "cuda" else [self._by_torch, self._by_libc]
-        seconds = {way: min(seconds_for(way, self._device) for _ in range(2)) for way in ways}
+        # In turns, since choosing the slower way during a burst of load would flatter the program in every round.
+        trials = [[seconds_for(way, self._device) for way in ways] for _ in range(_TRIALS)]
+        seconds = dict(zip(ways, map(min, zip(*trials, strict=True)), strict=True))
         self._way = min(seconds, key=seconds.__getitem__)
         self._repeats = max(1, round(WINDOW / seconds[self._way]))
 

@@ -131,9 +131,9 @@ def _timed(runner: Runner, task: KernelTask, seed: int, rounds: int) -> tuple[li
     dtype = torch.float32
     if runner.device == "cuda":
         dtype = torch.bfloat16 if correctness.has_bfloat16() else torch.float16
-    copy, product = Copy(runner.region.whole()), MatrixProduct(runner.device, dtype)
     workloads = task.workloads(runner.device, dtype)
     with _one_core() if runner.device == "cpu" else contextlib.nullcontext():
+        copy, product = Copy(runner.region.whole()), MatrixProduct(runner.device, dtype)
         timings = [Bench(runner, task, workload, seed, copy, product).time(rounds) for workload in workloads]
     # Pausing stops neither what is queued on a GPU nor a process that has left the group.
     may_have_run_on = runner.device == "cuda" or runner.child.layers["seccomp"]

@@ -20,7 +20,8 @@ python3 -m venv ../venv
 <% if code and not gpu %>
 # PyPI's torch brings gigabytes of CUDA. Set TORCH_INDEX to nothing where pip already finds a CPU build.
 index="${TORCH_INDEX-https://download.pytorch.org/whl/cpu}"
-../venv/bin/python -m pip install --quiet --constraint constraints.txt ${index:+--extra-index-url "$index"} torch
+../venv/bin/python -m pip install --quiet --no-warn-script-location --constraint constraints.txt \
+    ${index:+--extra-index-url "$index"} torch
 <% endif %>
-../venv/bin/python -m pip install --quiet --constraint constraints.txt << requirement >>
+../venv/bin/python -m pip install --quiet --no-warn-script-location --constraint constraints.txt << requirement >>
 chmod -R go-rwx course
