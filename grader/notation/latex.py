@@ -97,7 +97,8 @@ def _base(node: Node, script: str = "^") -> str:
     text = latex(node)
     is_plain = isinstance(node, Name | Bound) or is_op(node, "entry", "e", "π", "array", *_FENCES)
     is_whole = isinstance(node, Number) and text.replace(".", "").isdigit()
-    return _bracketed(node, when=not (is_whole or (is_plain and script not in text[:40] and "(" not in text[-8:])))
+    is_bare = is_whole or (is_plain and script not in text[:40] and "(" not in text[-8:])
+    return text if is_bare else rf"\left({text}\right)"
 
 
 def _product(factors: Sequence[Node]) -> str:

@@ -103,8 +103,8 @@ def match(hand_ins: Sequence[HandIn], people: Sequence[Person], *, by_id: bool) 
     for way in ("student number", "id"):
         off = [at for at, row in by_ids[way].items() if not _may_be_one(hand_ins[at].name, names[row])]
         misnamed += off
-        # One who goes by another name is usual. If half do, these are the ids of another class or assignment.
-        if not by_id and 2 * len(off) >= len(by_ids[way]):
+        # One who goes by another name is usual. If most do, these are the ids of another class or assignment.
+        if not by_id and 2 * len(off) > len(by_ids[way]):
             by_ids[way] = {at: row for at, row in by_ids[way].items() if at not in off}
     is_legacy = any("\udc80" <= letter <= "\udcff" for name in names for letter in name)
     ours = (each.name or re.sub(r".*\d.*", "", own) for each, own in zip(hand_ins, plain, strict=True))

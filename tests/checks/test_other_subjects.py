@@ -76,3 +76,7 @@ def test_deeply_nested_expectations_are_refused():
     symbols = {"X": "random vector 2"}
     verdicts = [grader.compare("E[X]", "E[" * depth + "X" + "]" * depth, symbols).verdict for depth in (3, 4)]
     assert verdicts == ["correct", "unreadable"]
+
+
+def test_deeply_nested_powers_are_printed_at_once():
+    assert grader.compare("x", "(" * 60 + "x" + ")^1" * 60).read_as.count("^") == 60
