@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from math import comb, prod
 from typing import Any
 
@@ -31,6 +32,8 @@ class _Symbolic:
         return sympy.Rational(value.numerator, value.denominator)
 
     def divide(self, top: Scalar, bottom: Scalar) -> Scalar:
+        if _bulk(bottom) > _MOST_TERMS:
+            raise NoValue
         return top / bottom
 
     def power(self, base: Scalar, exponent: Scalar) -> Scalar:
@@ -148,8 +151,9 @@ def _bulk(expression: Any) -> int:
     return sum(_terms(expression))
 
 
+@lru_cache(maxsize=1 << 12)
 def _terms(expression: Any) -> tuple[int, int]:
-    """At most how many terms its numerator and its denominator have, multiplied out."""
+    """At most how many terms its numerator and its denominator have, multiplied out. Parts are often shared."""
     parts = [_terms(argument) for argument in expression.args]
     if expression.is_Add:
         by_denominator = {

@@ -80,3 +80,8 @@ def test_deeply_nested_expectations_are_refused():
 
 def test_deeply_nested_powers_are_printed_at_once():
     assert grader.compare("x", "(" * 60 + "x" + ")^1" * 60).read_as.count("^") == 60
+
+
+@pytest.mark.parametrize(("key", "answer"), [("A", "(" * 40 + "A" + ")^{-1}" * 40), ("A^{16} A^{16}", "A " * 32)])
+def test_a_proof_that_would_grow_without_bound_is_given_up(key, answer):
+    assert grader.compare(key, answer, {"A": "matrix 2, 2"}).verdict in ("correct", "review")
