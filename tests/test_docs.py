@@ -10,6 +10,7 @@ ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.parametrize("page", ["docs/instructors.md", "docs/authoring.md"])
+@pytest.mark.slow
 def test_a_pages_commands_run(page, commands_in, tmp_path):
     for name in ("submissions_example", "docs"):
         (tmp_path / name).symlink_to(ROOT / name)

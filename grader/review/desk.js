@@ -8,7 +8,7 @@ function sum() {
 }
 
 function give(share) {
-  for (const item of items) item.value = share(item);
+  for (const item of items) item.value = Number(share(item));
   sum();
 }
 

@@ -20,7 +20,7 @@ print(json.dumps(results[:: int(sys.argv[2])]))
 """
 
 
-@pytest.mark.parametrize("file", FILES)
+@pytest.mark.parametrize("file", [pytest.param(file, marks=[pytest.mark.slow] * ("blind" in file)) for file in FILES])
 def test_every_case_gets_its_verdict(judge, file):
     cases = [json.loads(line) for line in (CASES / file).read_text(encoding="utf-8").splitlines()]
     results = [(case, judge(case)) for case in cases]

@@ -93,6 +93,7 @@ def test_a_run_that_is_cut_off_goes_on_where_it_stopped(course, name, status, jo
 
 
 @pytest.mark.parametrize("room", [4_000, 26_000])
+@pytest.mark.slow
 def test_a_run_that_finds_no_room_says_so_and_goes_on_later(course, room):
     course.hand_in("s06", {"q1.slope": "x" + " + 0" * 4000})
     course.grade("whole")

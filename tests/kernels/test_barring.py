@@ -45,6 +45,7 @@ def test_no_route_from_python_reaches_the_ready_made_op(run, device, name, case)
     assert output.splitlines().count("refused") == len(ROUTES[name]), output
 
 
+@pytest.mark.slow
 def test_a_barred_op_earns_nothing_even_if_it_was_compiled_at_import(run):
     source = """
 import torch
@@ -72,6 +73,7 @@ def attention(q, k, v, causal):
     assert run(source, device, "attention", cases=["unmasked"]).faults == {"unmasked": None}
 
 
+@pytest.mark.slow
 def test_an_assignment_may_bar_compiling(run, reference):
     source = reference("plain", "rmsnorm") + "\nrmsnorm = torch.compile(rmsnorm)"
     assert "`torch.compile`, which is barred" in run(source, barred=["torch.compile"]).failure

@@ -42,6 +42,7 @@ def test_a_program_that_needs_a_gpu_is_not_failed_on_a_cpu(run):
 
 
 @pytest.mark.parametrize("name", ["rmsnorm", "attention"])
+@pytest.mark.slow
 def test_the_tuned_reference_is_right_and_gets_a_timing(run, reference, device, name):
     findings = run(reference(device, name), device, name, rounds=FEWEST_ROUNDS)
     assert set(findings.faults.values()) == {None}

@@ -70,6 +70,7 @@ def test_text_parts_are_left_to_manual_questions_and_the_instructor_is_told(grad
     ],
     ids=["within grace", "into a second day", "capped", "extension"],
 )
+@pytest.mark.slow
 def test_lateness_costs_what_the_assignment_says(gradescope, handed_in, users, score):
     metadata = {"created_at": handed_in, "assignment": {"due_date": "2026-03-01T12:00:00.000000-08:00"}, "users": users}
     late = "late: {percent_a_day: 10, most_percent: 50, grace_minutes: 5}\n"

@@ -117,6 +117,7 @@ def test_a_statement_prints_the_points_that_each_part_is_worth(course):
         ]
 
 
+@pytest.mark.slow
 def test_the_script_draws_just_the_figures_that_are_linked_and_they_are_up_to_date(course, tmp_path):
     def labels(file):
         texts = ElementTree.parse(file).iter("{http://www.w3.org/2000/svg}text")
