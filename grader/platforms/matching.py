@@ -51,7 +51,7 @@ def _words(name: str) -> list[str]:
 
 
 def _as_name(name: str) -> str:
-    """`Lovelace, Ada` is `ada_lovelace`."""
+    """`Family, Given` is `given_family`."""
     return " ".join(sorted(_words(name)))
 
 

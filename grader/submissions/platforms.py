@@ -16,7 +16,7 @@ _CANVAS = re.compile(
     # An answer typed into Canvas, or a link, has no attachment.
     r"(?:(?P<attachment>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
-# In `hw_1_20231234_ann.md` the first number is the homework's, not a student's.
+# In `hw_1_20231234_rushed.md` the first number is the homework's, not a student's.
 _WORK = re.compile(r"(?i)hw|homework|lab|ps|pset|exam|final|midterm|quiz|assignment|answers?|sheet|作业")
 _GRADESCOPE = re.compile(r"submission_\d+")
 
@@ -53,7 +53,7 @@ def by_student(items: Sequence[Item]) -> list[tuple[Upload, str]]:
 
 def _claims(items: Sequence[Item]) -> list[_Claim | None]:
     matches = [None if item.is_folder else _CANVAS.fullmatch(item.name) for item in items]
-    # Canvas numbers each file apart, so `exam_2025_01_ann.md` and `exam_2025_01_bo.md` are not its names.
+    # Canvas numbers each file apart, so `exam_2025_01_a.md` and `exam_2025_01_b.md` are not its names.
     uses = Counter(match.group("id", "attachment") for match in matches if match)
     claims: list[_Claim | None] = []
     for item, canvas in zip(items, matches, strict=True):
