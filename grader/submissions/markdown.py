@@ -6,6 +6,7 @@ heading, and lets one unclosed fence swallow the rest of the file.
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Literal
 
 Context = Literal["open", "fence", "formula", "comment"]
@@ -27,6 +28,8 @@ def unwrapped(lines: list[str]) -> list[str]:
 def contexts(lines: Sequence[str], starts_answer: Callable[[str], bool]) -> list[Context]:
     """The context of each line. A block that is never closed is no block, and hides nothing."""
     found: list[Context] = ["open"] * len(lines)
+    # Every unclosed block looks ahead over the same lines.
+    starts_answer, marks_in = cache(starts_answer), cache(_marks_in)
     fences_pair_up = _fences_pair_up(lines)
     in_answers = False
     index = 0
@@ -41,7 +44,7 @@ def contexts(lines: Sequence[str], starts_answer: Callable[[str], bool]) -> list
         elif line.lstrip().startswith("<!--") and "-->" not in line:
             block, end = "comment", _comment_end(lines, index)
         else:
-            block, end = "formula", _formula_end(lines, index, starts_answer)
+            block, end = "formula", _formula_end(lines, index, starts_answer, marks_in)
         if end is not None:
             first = index + starts_answer(line)
             found[first : end + 1] = [block] * (end + 1 - first)
@@ -81,17 +84,23 @@ def _comment_end(lines: Sequence[str], start: int) -> int | None:
     return None
 
 
-def _formula_end(lines: Sequence[str], start: int, stop: Callable[[str], bool]) -> int | None:
+def _marks_in(line: str) -> tuple[bool, int]:
+    """Whether a line leaves a `$$` unpaired, and how many more displays it opens than closes."""
+    marks = _FORMULA_MARK.findall(line)
+    opened = sum(1 if mark in (r"\[", r"\begin") else -1 for mark in marks if mark != "$$")
+    return marks.count("$$") % 2 == 1, opened
+
+
+def _formula_end(
+    lines: Sequence[str], start: int, stop: Callable[[str], bool], marks_in: Callable[[str], tuple[bool, int]]
+) -> int | None:
     """The last line of a displayed formula that opens on line `start` and goes on below it."""
     dollars, depth = False, 0
     for index in range(start, min(start + _LONGEST_FORMULA, len(lines))):
         if index > start and stop(lines[index]):
             break
-        for mark in _FORMULA_MARK.findall(lines[index]):
-            if mark == "$$":
-                dollars = not dollars
-            else:
-                depth += 1 if mark in (r"\[", r"\begin") else -1
+        unpaired, opened = marks_in(lines[index])
+        dollars, depth = dollars != unpaired, depth + opened
         if not dollars and depth <= 0:
             return index if index > start else None
     return None

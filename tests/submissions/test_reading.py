@@ -1,5 +1,5 @@
+import cProfile
 import json
-import time
 from pathlib import Path
 
 import pytest
@@ -91,8 +91,11 @@ def test_a_log_beside_the_answers_draws_no_warning(read):
 
 
 @pytest.mark.parametrize("line", ["$$", "```a", "<!--", "---", "# h", "### Answer p01.mean", "**b**", "\\[ x"])
-def test_a_long_run_of_one_kind_of_line_is_read_quickly(line, read):
-    start = time.process_time()
-    submission = read({"answers.md": f"{SHEET}### Answer p01.mean\n" + f"{line}\n" * 5000})
-    assert time.process_time() - start < 2
-    assert submission.answers["p01.sum"].text == "1"
+def test_the_work_on_a_run_of_one_kind_of_line_grows_with_its_length_and_no_faster(line, read):
+    def calls(lines):
+        with cProfile.Profile() as profile:
+            submission = read({"answers.md": f"{SHEET}### Answer p01.mean\n" + f"{line}\n" * lines})
+        assert submission.answers["p01.sum"].text == "1"
+        return sum(entry.callcount for entry in profile.getstats())
+
+    assert calls(2000) < 5 * calls(500)
