@@ -1,5 +1,6 @@
-import cProfile
+import itertools
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -92,10 +93,19 @@ def test_a_log_beside_the_answers_draws_no_warning(read):
 
 @pytest.mark.parametrize("line", ["$$", "```a", "<!--", "---", "# h", "### Answer p01.mean", "**b**", "\\[ x"])
 def test_the_work_on_a_run_of_one_kind_of_line_grows_with_its_length_and_no_faster(line, read):
-    def calls(lines):
-        with cProfile.Profile() as profile:
-            submission = read({"answers.md": f"{SHEET}### Answer p01.mean\n" + f"{line}\n" * lines})
-        assert submission.answers["p01.sum"].text == "1"
-        return sum(entry.callcount for entry in profile.getstats())
+    def steps(lines):
+        counter, outer = itertools.count(), sys.gettrace()
 
-    assert calls(2000) < 5 * calls(500)
+        def step(*_):
+            next(counter)
+            return step
+
+        sys.settrace(step)
+        try:
+            submission = read({"answers.md": f"{SHEET}### Answer p01.mean\n" + f"{line}\n" * lines})
+        finally:
+            sys.settrace(outer)
+        assert submission.answers["p01.sum"].text == "1"
+        return next(counter)
+
+    assert steps(1200) < 3.5 * steps(400)
