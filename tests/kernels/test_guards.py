@@ -1,7 +1,8 @@
 """Each way in which other harnesses gave a wrong score, as a kernel that must gain nothing by it."""
 
-import os
 import textwrap
+import time
+from pathlib import Path
 
 import pytest
 
@@ -145,9 +146,11 @@ def test_load_is_stopped_with_the_program_even_in_a_session_of_its_own(examined,
 
     def state_of_the_load():
         load = children[-1].output.split("load ")[1].split()[0]
-        if os.path.exists(f"/proc/{load}"):
-            with open(f"/proc/{load}/stat") as stat:
-                states.add(stat.read().split()[2])
+        # A signal takes effect when its process next gets a core.
+        deadline = time.monotonic() + 30 * (states <= {"T"})
+        while (state := Path(f"/proc/{load}/stat").read_text().split()[2]) != "T" and time.monotonic() < deadline:
+            time.sleep(0.01)
+        states.add(state)
 
     def watched_pace(copy):
         if children:
@@ -159,7 +162,7 @@ def test_load_is_stopped_with_the_program_even_in_a_session_of_its_own(examined,
     monkeypatch.setattr(Copy, "pace", watched_pace)
     examined("""
         import subprocess
-        spin = "import time\\nwhile time.process_time() < 5: pass"
+        spin = "import time\\nwhile time.process_time() < 300: pass"
         print("load", subprocess.Popen([sys.executable, "-c", spin], start_new_session=True).pid)
         rmsnorm = honest
         """)
