@@ -31,7 +31,9 @@ def compare(key: str, answer: str, symbols: Mapping[str, str] | None = None, *, 
         table = declare(Table(open=symbols is None), declarations)
         is_relation = has_relation(key, table) and not _is_by_cases(key, table)
         node = (
-            read_relations(key, table, whole=True)[0] if is_relation else read_value(key, table, Form()).values[0].node
+            read_relations(key, table, whole=True).condition
+            if is_relation
+            else read_value(key, table, Form()).values[0].node
         )
         Trial([node], table.limits)
     except (NotationError, TooLarge) as error:

@@ -23,6 +23,7 @@ from grader.algebra.trial import (
     Undecided,
     standard_points,
 )
+from grader.algebra.wholes import around_constants
 from grader.limits import Limits
 from grader.notation.tree import Name, Node, walk
 
@@ -136,6 +137,10 @@ class _Search:
             yield point, True
         yield from ((point, False) for point in self._every_choice())
         yield from ((point, True) for point in self._other_branches())
+        if self._branches and (starts := [found for found in self._agreed[:ORDINARY] if found[0].seed]):
+            yield from (
+                (point, True) for point in around_constants([self._key.node, self._answer], self._trial, *starts[0])
+            )
 
     def _tried(self, point: Point, is_special: bool) -> Counterexample | None:
         if self._key.onto:

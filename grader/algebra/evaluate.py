@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial, reduce
-from operator import add, mul, neg
+from operator import add, mul, neg, sub
 from typing import TYPE_CHECKING, cast
 
 from grader.algebra import matrices
@@ -12,7 +12,7 @@ from grader.algebra.arithmetic import Scalar, TooLarge, Uncovered, Undefined
 from grader.algebra.matrices import Value, cells, mapped, shaped, total, zipped
 from grader.limits import Limits
 from grader.notation.symbols import SCALAR, Symbol
-from grader.notation.tree import Binder, Bound, Name, Node, Number, Op, is_op, walk
+from grader.notation.tree import Binder, Bound, Name, Node, Number, Op, is_op, reached
 
 if TYPE_CHECKING:
     from grader.algebra.points import Cell, Point
@@ -170,10 +170,6 @@ class Evaluator:
             return special(self, node, scope)
         values = [self.value(argument, scope) for argument in node.args]
         match name:
-            case "product" if len(values) == 2:
-                return matrices.product(*values)
-            case "add" if len(values) == 2:
-                return zipped(add, *values)
             case "product":
                 return self._folded(matrices.product, values)
             case "add":
@@ -192,6 +188,9 @@ class Evaluator:
                 return arithmetic.number(int(values[0]))
             case "entry":
                 return self._entry(*values)
+            case "=" if type(values[0]) is list:
+                gaps = cells(zipped(sub, *values))
+                return all(arithmetic.same(gap, 0) for gap in gaps) and not any(map(arithmetic.sign, gaps))
             case "=" | "≠" | "<" | "≤" | ">" | "≥":
                 return arithmetic.sign(self._gap(node, scope, values[0] - values[1])) in _HOLDS[name]
             case "max" | "min":
@@ -335,9 +334,7 @@ class Evaluator:
 
 
 def _reaches(node: Node, symbol: Symbol) -> bool:
-    """Whether the symbol is written in the node, or in a definition that it uses."""
-    used = {each.symbol for each in walk(node) if isinstance(each, Name)}
-    return symbol in used or any(_reaches(each.body, symbol) for each in used if each.body)
+    return any(isinstance(each, Name) and each.symbol is symbol for each in reached(node))
 
 
 def _carrier(node: Node) -> Symbol | str | None:

@@ -1,17 +1,17 @@
 """Comparisons that leave something open: a term, a factor, a tolerance, or all but the order of growth."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from flint import arb, fmpq
 
-from grader.algebra.arithmetic import NoValue, Scalar, TooLarge
+from grader.algebra.arithmetic import NoValue, Scalar, TooLarge, Undefined
 from grader.algebra.balls import BALLS, precision
 from grader.algebra.equality import Key, Test
 from grader.algebra.matrices import Value, cells
 from grader.algebra.points import Point
-from grader.algebra.trial import Agreement, Counterexample, Outcome, Trial
+from grader.algebra.trial import Agreement, Counterexample, Outcome, Trial, Undecided
 from grader.notation.symbols import Symbol
 from grader.notation.tree import Name, Node, walk
 
@@ -96,25 +96,44 @@ def same_growth(key: Key, answer: Node) -> Outcome:
         return Counterexample("a symbol that is not a size")
     rates = (0, 1, 2, 7) if len(symbols) <= 4 else (0, 1)
     directions = list(itertools.islice(itertools.product(rates, repeat=len(symbols)), 256))
+    outcome: Outcome = Agreement(len(directions))
     with precision(trial.bits):
         for direction in directions:
-            ratios = []
-            # Doubling the exponent doubles a logarithm, so that factors of log n show.
-            for bits in (trial.bits, 4 * trial.bits):
-                sizes = {
-                    (symbol,): (97 + 6 * at) * fmpq(2) ** (bits * rate)
-                    for at, (symbol, rate) in enumerate(zip(symbols, direction, strict=True))
-                }
-                point = Point(0, fixed=sizes)
-                try:
-                    ratios.append(arb(trial.value(answer, point)) / arb(trial.value(key.node, point)))
-                except TooLarge as error:
-                    if "terms" in str(error):
-                        raise
-                    ratios.append(arb(0))
-                except NoValue:
-                    ratios.append(arb(0))
-            if not (ratios[0] > 0 and abs(ratios[1] / ratios[0] - 1) < fmpq(1, 20)):
+            drift, is_far = _drift(trial, key.node, answer, dict(zip(symbols, direction, strict=True)))
+            if drift is not None and abs(drift - 1) < fmpq(1, 20):
+                continue
+            if drift is None or (not is_far and fmpq(2, 3) < drift < fmpq(3, 2)):
+                outcome = Undecided("Its growth could not be followed far enough.")
+            else:
                 growing = ", ".join(symbol.name for symbol, rate in zip(symbols, direction, strict=True) if rate)
                 return Counterexample(f"large {growing}" if growing else "fixed sizes")
-    return Agreement(len(directions))
+    return outcome
+
+
+def _drift(trial: Trial, key: Node, answer: Node, rates: Mapping[Symbol, int]) -> tuple[Scalar | None, bool]:
+    """By what factor the ratio changes between large sizes and far larger ones, and whether they were the largest.
+
+    At the largest, even `log log n` has tripled and `100 n` is nothing beside `n log n`. Cancellation and rounding
+    need the exact ones, and exponentials and factorials the smallest.
+    """
+    fastest = max([1, *rates.values()])
+    for two, exponents in (
+        (arb(2), (2**40, 2**120)),
+        (fmpq(2), (trial.bits, 4 * trial.bits)),
+        (fmpq(2), (32 // fastest, 128 // fastest)),
+    ):
+        ratios = []
+        try:
+            for bits in exponents:
+                sizes = {(each,): (97 + 6 * at) * two ** (bits * rates[each]) for at, each in enumerate(rates)}
+                point = Point(0, fixed=sizes)
+                ratios.append(arb(trial.value(answer, point)) / arb(trial.value(key, point)))
+        except Undefined:
+            return fmpq(0), True
+        except NoValue as error:
+            if isinstance(error, TooLarge) and "terms" in str(error):
+                raise
+            continue
+        if all(ratio.is_finite() and ratio.rel_accuracy_bits() > 10 for ratio in ratios):
+            return ratios[1] / ratios[0] if ratios[0] > 0 else fmpq(0), isinstance(two, arb)
+    return None, False

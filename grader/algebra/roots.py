@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from grader.algebra.arithmetic import NoValue, Scalar
-from grader.algebra.balls import BALLS, centre, magnitude
+from grader.algebra.balls import BALLS, centre, magnitude, precision
 from grader.algebra.points import Cell, Point
 from grader.algebra.trial import OutOfSteps
 
@@ -88,7 +88,7 @@ def _scanned(along: Callable[[Scalar], Scalar | None], grid: Sequence[Scalar]) -
         return None if height is None else int(height > 0) - int(height < 0)
 
     def rises(value: Scalar) -> int | None:
-        here, there = along(value), along(value + fmpq(2) ** -(_HALVINGS + 10))
+        here, there = (along(value + side * fmpq(2) ** -_HALVINGS) for side in (-1, 1))
         return None if here is None or there is None else int(there > here) - int(there < here)
 
     heights = [(value, along(value)) for value in grid]
@@ -108,7 +108,11 @@ def _bisected(sign: Callable[[Scalar], int | None], low: Scalar, high: Scalar) -
     first = sign(low)
     for _ in range(_HALVINGS):
         middle = (low + high) / 2
-        low, high = (middle, high) if sign(middle) == first else (low, middle)
+        if (found := sign(middle)) == 0:
+            # Around a multiple zero, a wide stretch is lost in the rounding.
+            with precision(6 * ctx.prec):
+                found = sign(middle)
+        low, high = (middle, high) if found == first else (low, middle)
     short = fmpq((low * 720_720_000 + fmpq(1, 2)).floor(), 720_720_000)
     if abs(short - low) <= 2**12 * (high - low) and (short != 0 or low <= 0 <= high):
         return short

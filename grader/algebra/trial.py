@@ -14,13 +14,14 @@ from grader.algebra.evaluate import Evaluator
 from grader.algebra.matrices import Value, cells
 from grader.algebra.points import Point
 from grader.limits import Limits
-from grader.notation.tree import Binder, Bound, Name, Node, Number, is_op
+from grader.notation.tree import Binder, Bound, Name, Node, Number, is_op, walk
 
 T = TypeVar("T")
 
 ORDINARY = 10
 """So many of the standard points hold numbers near one."""
 _OTHER_POINTS = ((0, 4), (0, 4), (-6, 1), (6, 1), (0, 10), (0, 10), (-14, 2), (14, 2))
+_SATURATING = ("exp", "tanh", "coth", "sech", "csch", "erf")
 _HIGHEST_PRECISION = 70_000
 # Steps of the evaluator, for each term that the limits admit. It bounds a comparison without a clock.
 _STEPS_A_TERM = 12
@@ -123,6 +124,10 @@ class Trial:
 
     def _survey(self, node: Node) -> bool:
         """Whether the node is constant. Constants are checked from the inside out, so a tower stops early."""
+        if is_op(node, *_SATURATING):
+            # `tanh(x + 100)` differs from 1 only in its 289th bit.
+            shifts = [int(each.value) for each in walk(node) if isinstance(each, Number) and 20 < each.value < 1000]
+            self._extra_bits = max([self._extra_bits, *(3 * shift for shift in shifts)])
         is_constant = all([self._survey(child) for child in node.args])  # noqa: C419  No child may be skipped.
         if (
             not is_constant

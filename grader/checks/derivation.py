@@ -10,6 +10,7 @@ from pydantic import Field
 
 from grader.algebra.forms import form_of
 from grader.algebra.milestones import contains
+from grader.algebra.solutions import has_vectors
 from grader.checks.check import Check, Known, Numbers, Preview, symbols_named
 from grader.checks.links import Links, Step
 from grader.course.model import Assignment, Part
@@ -266,10 +267,12 @@ def _derivation(part: Part, givens: Sequence[str], milestones: Sequence[str]) ->
     closing = None
     if question.then:
         with part.question.reading("then"):
-            relation = read_relations(f"0 {question.then}", part.table)[0]
+            relation = read_relations(f"0 {question.then}", part.table).condition
         closing = Step(getattr(relation, "name", ""), relation.args[1])
     with part.secret.reading("given"):
-        given = [read_relations(text, part.table, whole=True)[0] for text in givens]
+        given = [read_relations(text, part.table, whole=True).condition for text in givens]
+    if any(has_vectors(each) or not is_op(each, "=") for each in given):
+        raise part.secret.error("given", "each must be one equation between numbers. Define a vector in `symbols`")
     variable = next((node.args[1] for node in walk(start) if is_op(node, "derivative")), None)
     return _Derivation(
         question,

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from grader.algebra import signature
-from grader.algebra.solutions import same_solutions
+from grader.algebra.solutions import comparisons, has_vectors, same_solutions
 from grader.algebra.trial import Agreement, Counterexample, Undecided
 from grader.checks.check import Check, Keyed, Known, Numbers, Preview, evidence, key_text, unchecked, with_mistake
 from grader.course.model import Assignment, Part
@@ -14,7 +15,7 @@ from grader.notation.latex import latex
 from grader.notation.page import resolved
 from grader.notation.relations import read_relations
 from grader.notation.symbols import Table
-from grader.notation.tree import Node
+from grader.notation.tree import Name, Node, is_op, walk
 from grader.report import Result
 
 
@@ -24,9 +25,19 @@ class Question(Settings):
 
 
 def judge_relation(key: Node, text: str, table: Table, subject: Node | None = None) -> tuple[Result, Node]:
-    answer, ignored = read_relations(text, table, subject)
-    note = f"Key: {latex(key)}"
-    match same_solutions(key, answer, table.limits, partial_domain=table.open):
+    reading = read_relations(text, table, subject)
+    answer, note = reading.condition, f"Key: {latex(key)}"
+    outcome_of = partial(same_solutions, key, limits=table.limits, partial_domain=table.open)
+    match outcome_of(answer):
+        case Counterexample() if any(isinstance(outcome_of(other), Agreement) for other in reading.others):
+            message = "It is not clear whether all of this is claimed to hold at once. A person will decide."
+            result = Result("review", message, instructor_note=note)
+        case Counterexample(_, _, "true") if reading.says_more_in_words:
+            message = "The formulas admit too much, but the words may add to them. A person will decide."
+            result = Result("review", message, instructor_note=note)
+        case Counterexample() if _is_by_entries(key, answer) or _is_by_entries(answer, key):
+            message = "An equation of vectors cannot be compared with one of their entries. A person will decide."
+            result = Result("review", message, instructor_note=note)
         case Agreement() as agreement:
             result = Result("correct", f"Right ({evidence(agreement)}).")
         case Undecided(reason):
@@ -39,7 +50,17 @@ def judge_relation(key: Node, text: str, table: Table, subject: Node | None = No
             # A point at which the key holds would tell something of the key.
             message = "Not right: it rules out values that it should admit."
             result = Result("wrong", message, instructor_note=f"{note}\nOnly the key holds at {where}.")
-    return replace(result, read_as=latex(answer), ignored=ignored), answer
+    return replace(result, read_as=latex(answer), ignored=reading.ignored), answer
+
+
+def _is_by_entries(whole: Node, other: Node) -> bool:
+    is_indexed = any(isinstance(each, Name) and each.symbol.domain.kind == "index" for each in walk(other))
+    return (
+        is_indexed
+        and has_vectors(whole)
+        and not has_vectors(other)
+        and all(is_op(each, "=") for each in comparisons(other))
+    )
 
 
 def _subject(part: Part) -> Node | None:
@@ -52,8 +73,8 @@ def preview(part: Part, known: Known) -> Preview:
     subject = _subject(part)
 
     def read(text: str) -> Result:
-        answer, ignored = read_relations(text, part.table, subject)
-        return unchecked(latex(answer), ignored)
+        reading = read_relations(text, part.table, subject)
+        return unchecked(latex(reading.condition), reading.ignored)
 
     return read
 
@@ -63,7 +84,7 @@ def prepare(part: Part, assignment: Assignment) -> Check:
 
     def read(text: str, field: str) -> Node:
         with part.secret.reading(field):
-            return read_relations(text, part.table, subject, whole=True)[0]
+            return read_relations(text, part.table, subject, whole=True).condition
 
     key = read(key_text(part, secret) or "", "key")
     mistakes = {name: read(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()}

@@ -178,6 +178,8 @@ def _condition(name: str, args: Sequence[Node]) -> str | None:
             return (r" \land " if name == "∧" else r" \lor ").join(parts)
         case "∈", [member]:
             return rf"{latex(member.args[1])} \in {latex(member.args[0])}"
+        case "¬", [Op("=", sides)]:
+            return _listed(sides, rf" {SIGNS['≠']} ")
         case "¬", [inside]:
             return latex(inside).replace(r"\in", r"\notin", 1) if is_op(inside, "∈") else rf"\lnot ({latex(inside)})"
     return _listed(args, f" {SIGNS[name]} ") if name in SIGNS else None

@@ -38,7 +38,7 @@ def negated(node: Node) -> Node:
 
 def add(terms: Sequence[Node]) -> Node:
     # A bare 0 is the zero of any shape.
-    shaped = [term for term in terms if not _is_zero(term)] or terms
+    shaped = [term for term in terms if not is_zero(term)] or terms
     for term in shaped:
         if term.shape != shaped[0].shape:
             raise ShapeError(f"This adds or subtracts {described(shaped[0].shape)} and {described(term.shape)}.")
@@ -58,7 +58,7 @@ def with_numbers_spread(terms: Sequence[Node]) -> Sequence[Node]:
     return list(map(spread, terms)) if vector else terms
 
 
-def _is_zero(node: Node) -> bool:
+def is_zero(node: Node) -> bool:
     return getattr(node.args[0] if is_op(node, "negative") else node, "value", None) == 0
 
 

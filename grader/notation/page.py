@@ -121,14 +121,15 @@ def resolved(atoms: Sequence[Atom], table: Table) -> Node:
     return node
 
 
-def page_of(text: str, atoms: Sequence[Atom], boxes: Sequence[range], table: Table) -> Page:
+def page_of(text: str, atoms: Sequence[Atom], boxes: Sequence[range], table: Table, *, is_system: bool = False) -> Page:
+    """Where every letter is a symbol, `x = 1` is one of a system's equations unless words make it a definition."""
     found = statements(atoms, table)
     kept, definitions, new, restated = [], [], [], []
     defining = False
     for statement in found:
         goes_on = defining and set(statement.before) <= {",", "and"}
         defining = goes_on or (statement.is_aside and bool(words.DEFINES.intersection(statement.lead)))
-        macro = _macro(statement, table) if len(found) > 1 else None
+        macro = _macro(statement, table) if len(found) > 1 and (defining or not (is_system and table.open)) else None
         known = macro and table.by_spelling.get(macro.spellings[0])
         if macro and not known and _is_used(macro, statement, found, table):
             new.append(macro)

@@ -51,7 +51,7 @@ class Statement:
 def statements(atoms: Sequence[Atom], table: Table) -> list[Statement]:
     """What is in none of them was set aside."""
     items = _items(atoms)
-    cutter = _Cutter(items, _prose_flags(items, table))
+    cutter = _Cutter(items, _prose_flags(items, table), table)
     found: list[Statement] = []
     for passage in cutter.passages():
         for position, piece in enumerate(piece for piece in split(passage.atoms, ",;")[0] if piece):
@@ -159,8 +159,8 @@ def _is_bare_operator(atoms: Sequence[Atom]) -> bool:
 
 
 class _Cutter:
-    def __init__(self, items: Sequence[Sequence[Atom]], prose: Sequence[bool]) -> None:
-        self._items, self._prose = items, prose
+    def __init__(self, items: Sequence[Sequence[Atom]], prose: Sequence[bool], table: Table) -> None:
+        self._items, self._prose, self._table = items, prose, table
         self._passages: list[Statement] = []
         self._open: Statement | None = None
         self._main: Statement | None = None
@@ -226,10 +226,17 @@ class _Cutter:
             return None
         texts = ["∈" if item[0].text == "in" else item[0].text for item in self._items[index : index + 12]]
         for count in range(3, len(texts) + 1):
-            if _RANGE.fullmatch("".join(texts[:count])):
+            if _RANGE.fullmatch("".join(texts[:count])) and self._may_be_index(texts[2 * (texts[1] == "≤")]):
                 is_whole = texts[count - 1] not in "⦃[" or any(a.text == "…" for a in self._items[index + count - 1])
                 return index + count if is_whole or len(self._items[index + count - 1]) == 3 else None
         return None
+
+    def _may_be_index(self, letter: str) -> bool:
+        """`0 ≤ x ≤ a` is no range."""
+        symbol = self._table.letter(letter)
+        if symbol is None:
+            return not self._table.open or letter in "ijklmnt"
+        return symbol.role != "free" or symbol.domain.kind in ("index", "integer", "size")
 
     def _write(self, index: int) -> None:
         item = self._items[index]

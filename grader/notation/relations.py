@@ -1,64 +1,102 @@
-"""Finding the equations and inequalities in an answer."""
+"""Finding the equations and inequalities in an answer. Whatever may be one is read or refused, never dropped."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from grader.notation import operations as ops
 from grader.notation import words
-from grader.notation.atoms import Atom, group_end, split, top_level
-from grader.notation.errors import Misfit, NotationError, UnknownSymbol, Unreadable
+from grader.notation.atoms import Atom, group_end, mark, split, top_level
+from grader.notation.conditions import MEMBERSHIPS, compared, joined, links
+from grader.notation.errors import Misfit, NotationError, Unreadable
 from grader.notation.page import Page, checked_atoms, is_label, page_of
 from grader.notation.prose import Statement
+from grader.notation.resolve import open_symbol
 from grader.notation.symbols import Table
-from grader.notation.tree import Node, Op
-from grader.notation.vocabulary import RELATIONS
+from grader.notation.tree import Name, Node, Op, is_op, number, walk
+from grader.notation.vocabulary import FUNCTIONS, RELATIONS
+
+# They are no signs elsewhere: beside a derivation, `Σ ⪰ 0` is a remark.
+_ORDERS = {"succeq": "≥", "⪰": "≥", "≽": "≥", "preceq": "≤", "⪯": "≤", "≼": "≤", "succ": ">", "prec": "<"}
+_JOINERS = words.HEDGES | {",", "and"}
+_RESTRICTS = frozenset(["where", "with", "for", "if", "when", "given", "assuming"])
+_PROPERTIES = {
+    "non-?negative|非负": "≥",
+    "non-?positive|非正": "≤",
+    "non-?zero|非零": "≠",
+    "positive|正": ">",
+    "negative|负": "<",
+    "integer|natural|whole|odd|even|整数|奇数|偶数": "",
+}
+_SAID_OF = r"(?:[\s${为是]|\\\)|\\text|必须|(?:is|are|must|should|be|being|also|all|strictly|an?)\b)*(?:%s)"
+_ENDS_CLAUSE = r"(?:s|数|的| numbers?)?\s*(?:$|[^\w\s-]|\n|for\b|and\b|too\b)"
+_IN_WORDS = re.compile(r"(?i)negative|positive|non-?zero|at (least|most)|(greater|less) than|非负|为正|大于|小于")
+
+
+@dataclass(frozen=True)
+class Relations:
+    condition: Node
+    ignored: tuple[str, ...]
+    others: Sequence[Node]
+    """What it may mean instead: with a side remark left out, say."""
+
+    @property
+    def says_more_in_words(self) -> bool:
+        return any(map(_IN_WORDS.search, self.ignored))
 
 
 def has_relation(text: str, table: Table) -> bool:
-    return bool(split(_without_brace(checked_atoms(text, table)[0]), RELATIONS)[1])
+    atoms = _without_brace(checked_atoms(text, table)[0])
+    members, signs = split([atom for atom in atoms if atom.kind != "span"], MEMBERSHIPS)
+    return bool(split(atoms, RELATIONS)[1] or (signs and is_label(members[0])))
 
 
-def read_relations(
-    text: str, table: Table, subject: Node | None = None, *, whole: bool = False
-) -> tuple[Node, tuple[str, ...]]:
-    """A condition, and what was set aside. A bare formula is what `subject` equals.
+def read_relations(text: str, table: Table, subject: Node | None = None, *, whole: bool = False) -> Relations:
+    """A bare formula is what `subject` equals.
 
     An answer may show work that does not fit the part. A key must count `whole`.
     """
     atoms, boxes = checked_atoms(text, table)
-    page = page_of(text, _without_brace(atoms), boxes, table)
+    atoms = [mark(_ORDERS[atom.text], atom) if atom.text in _ORDERS else atom for atom in atoms]
+    page = page_of(text, _without_brace(atoms), boxes, table, is_system=True)
     found = [each for each in page.statements if page.is_boxed(each.atoms)] or list(page.statements)
     arrows = [index for index, statement in enumerate(found) if "⇒" in statement.before]
-    found = found[arrows[-1] :] if arrows else found
-    claims = _with_shared_sides(found)
-    claims = [each for each in claims if not each.is_aside or "with" in each.lead] or claims
+    found = _with_memberships(found[arrows[-1] :] if arrows else found)
+    claims = _claims(found)
+    claims = [each for each in claims if not each[0].is_aside or _restricts(each[0])] or claims
     if not claims and subject is not None:
-        claims = [each for each in found if not is_label(each.atoms)] or found
+        claims = [[each] for each in found if not is_label(each.atoms)] or [[each] for each in found]
     if not claims:
-        for statement in found:
-            page.read(statement.atoms)
-        raise (Misfit if found else Unreadable)("An equation or an inequality is asked for.")
+        raise _no_relation(page, found)
 
-    alternatives: list[list[Node]] = [[]]
+    alternatives: list[list[tuple[Node, bool]]] = [[]]
     used, misfits = [], []
-    for statement in claims:
-        if word := words.changing_word(statement.before[-1:], statement.after):
-            raise Unreadable(f"The word “{word}” changes the meaning. Write all of the answer as a formula.")
-        if words.HEDGES.intersection(statement.before) and alternatives[-1]:
+    for claim in claims:
+        is_remark = claim[0].is_aside and not all(each[0].is_aside for each in claims)
+        if words.HEDGES.intersection(claim[0].before) and alternatives[-1]:
             alternatives.append([])
         try:
-            alternatives[-1] += _links(page, statement, subject)
-            used.append(statement.atoms)
+            alternatives[-1] += [(link, is_remark) for link in _links(page, claim, subject)]
+            used += [each.atoms for each in claim]
         except Misfit as misfit:
             misfits.append(misfit)
     if not all(alternatives) or (whole and misfits):
-        raise misfits[0]
-    conditions = [_joined("∧", links) for links in alternatives]
-    return _joined("∨", conditions), page.left_over(used)
+        raise misfits[0] if misfits else Misfit("An equation or an inequality is asked for.")
+    for statement in found:
+        if not _is_claim(statement) and statement.atoms not in used:
+            alternatives[-1] += [(link, True) for link in _said_beside(page, statement)]
+    condition, *others = dict.fromkeys(_readings(alternatives, table))
+    return Relations(condition, page.left_over(used), others)
 
 
-def _joined(sign: str, conditions: Sequence[Node]) -> Node:
-    return conditions[0] if len(conditions) == 1 else Op(sign, tuple(conditions))
+def _no_relation(page: Page, found: Sequence[Statement]) -> NotationError:
+    for statement in found:
+        if statement.atoms[0].text in "([⦃" and split(statement.atoms[1:-1], ",")[1]:
+            return Unreadable("Say what lies in this set, as in `x ∈ (a, b)`.", statement.atoms[0].start)
+        page.read(statement.atoms)
+    return (Misfit if found and not _IN_WORDS.search(page.text) else Unreadable)(
+        "An equation or an inequality is asked for."
+    )
 
 
 def _without_brace(atoms: Sequence[Atom]) -> list[Atom]:
@@ -73,37 +111,118 @@ def _without_brace(atoms: Sequence[Atom]) -> list[Atom]:
     return list(atoms)
 
 
-def _with_shared_sides(found: Sequence[Statement]) -> list[Statement]:
-    """The statements that are relations. In `a, b ≥ 0` that is both."""
-    claims: list[Statement] = []
-    for statement, following in reversed(list(zip(found, [*found[1:], None], strict=False))):
-        if statement.has_relation:
-            claims.insert(0, statement)
-        elif claims and following and following.before == [","] and statement.before[-1:] not in (["for"], ["all"]):
-            members, signs = split(claims[0].atoms, RELATIONS)
-            if len(signs) == 1 and is_label(statement.atoms) and is_label(members[0]):
-                claims.insert(0, replace(statement, atoms=[*statement.atoms, signs[0], *members[1]]))
+def _with_memberships(found: Sequence[Statement]) -> list[Statement]:
+    """The word in `x in (0, 1)` is a sign."""
+    out: list[Statement] = []
+    for statement in found:
+        first = statement.atoms[0]
+        sign = {("in",): "∈", ("is", "in"): "∈", ("not", "in"): "∉"}.get(tuple(statement.before))
+        if out and sign and first.text in "([{⦃" and not _is_claim(out[-1]):
+            atoms = [*out[-1].atoms, mark(sign, first), *statement.atoms]
+            out[-1] = replace(out[-1], atoms=atoms, after=statement.after)
+        else:
+            out.append(statement)
+    return out
+
+
+def _is_claim(statement: Statement) -> bool:
+    return bool(split(statement.atoms, RELATIONS | MEMBERSHIPS)[1])
+
+
+def _restricts(aside: Statement) -> bool:
+    """`where x ≥ 0` may be a condition. `where γ = 0.9` and `since x ≥ 0` are none."""
+    cue = [word for word in aside.lead if word in words.SETS_ASIDE][-1]
+    return cue == "with" or (cue in _RESTRICTS and not split(aside.atoms, "=")[1])
+
+
+def _claims(found: Sequence[Statement]) -> list[list[Statement]]:
+    """Each relation, and after it any further right sides, as in `x = 2 or 3`. In `a, b ≥ 0` both are claims."""
+    shared = list(found)
+    for index in range(len(shared) - 2, -1, -1):
+        statement, following = shared[index : index + 2]
+        members, signs = split(following.atoms, RELATIONS | MEMBERSHIPS)
+        is_listed = following.before == [","] and statement.before[-1:] not in (["for"], ["all"])
+        if is_listed and len(signs) == 1 and is_label(statement.atoms) and is_label(members[0]):
+            shared[index] = replace(statement, atoms=[*statement.atoms, signs[0], *members[1]])
+    claims: list[list[Statement]] = []
+    for previous, statement in zip([None, *shared], shared, strict=False):
+        is_offered = bool(words.HEDGES.intersection(statement.before))
+        stands_alone = set(statement.before) <= _JOINERS and set(statement.after[:1]) <= _JOINERS | {"."}
+        follows_claim = claims and claims[-1][-1] is previous and claims[-1][0].has_relation and statement.before
+        if _is_claim(statement):
+            claims.append([statement])
+        elif follows_claim and (stands_alone or (is_offered and not is_label(statement.atoms))):
+            claims[-1].append(statement)
     return claims
 
 
-def _links(page: Page, statement: Statement, subject: Node | None) -> list[Node]:
-    members, signs = split(statement.atoms, RELATIONS)
-    if not members[-1]:
-        raise Unreadable("Nothing follows this sign.", signs[-1].start)
-    names = [sign.text for sign in signs]
-    if subject is not None and not (signs and members[0]):
-        nodes = [subject, *(page.read(member) for member in members if member)]
-        names = names or ["="]
-    else:
-        rest = [page.read(member) for member in members[1:]]
-        try:
-            nodes = [page.read(members[0]), *rest]
-        except NotationError as error:
-            is_a_label = isinstance(error, Misfit | UnknownSymbol) or not members[0]
-            if len(rest) < 2 or names[0] != "=" or not is_a_label:
-                raise
-            nodes, names = rest, names[1:]
-    for node in nodes:
-        if not ops.is_scalar(node):
-            raise Misfit("A relation between numbers is asked for, and this one has a vector or a matrix.")
-    return [Op(name, (left, right)) for name, left, right in zip(names, nodes, nodes[1:], strict=False)]
+def _links(page: Page, claim: Sequence[Statement], subject: Node | None) -> list[Node]:
+    first, *rest = claim
+    after = claim[-1].after
+    if word := words.changing_word(first.before[-1:], after) or next(iter(words.EXCEPTS.intersection(after[:2])), None):
+        raise Unreadable(f"The word “{word}” changes the meaning. Write all of the answer as a formula.")
+    found = links(page, first.atoms, subject)
+    if not rest:
+        return found
+    members, signs = split(first.atoms, RELATIONS)
+    if signs[-1].text not in "=≠" and not words.HEDGES.intersection(rest[0].before):
+        raise Unreadable("It is not clear what is said of this. Give it a sign and a side.", rest[0].atoms[0].start)
+    others = [joined("∧", links(page, [*members[0], signs[-1], *each.atoms], subject)) for each in rest]
+    return [joined("∧" if signs[-1].text == "≠" else "∨", [joined("∧", found), *others])]
+
+
+def _said_beside(page: Page, statement: Statement) -> list[Node]:
+    """What a statement with no known sign still claims: `x is positive`. An unknown sign is refused."""
+    atoms = statement.atoms
+    if not is_label(atoms):
+        inner = [atom for index, atom in top_level(atoms[:-1]) if index]
+        if any(atom.kind == "command" and atom.text not in FUNCTIONS for atom in inner) and not statement.is_aside:
+            page.read(atoms)
+        return []
+    following = page.text[max(atom.end for atom in atoms) :][:80]
+    for said, sign in _PROPERTIES.items():
+        if re.match(_SAID_OF % said + _ENDS_CLAUSE, following):
+            value = page.read(atoms)
+            if sign:
+                return compared(value, sign, number(0), page.tables[-1])
+            if isinstance(value, Name) and value.symbol.domain.kind == "real":
+                raise Unreadable("A condition in words cannot be read. Write it as a formula.", atoms[0].start)
+    return []
+
+
+def _readings(alternatives: Sequence[Sequence[tuple[Node, bool]]], table: Table) -> Iterator[Node]:
+    """The plain one first."""
+    everything = [[link for link, _ in each] for each in alternatives]
+    main = [[link for link, is_remark in each if not (is_remark or _rules_out_a_vector(link))] for each in alternatives]
+    of_numbers = [[link for link in each if ops.is_scalar(link.args[0])] for each in main]
+    for kept in (everything, main, of_numbers):
+        if all(kept):
+            yield joined("∨", [_with_roots_listed(each) for each in kept])
+    if len(everything) == 1:
+        plain = [_without_numbering(link) for link in everything[0]] if table.open else everything[0]
+        if all(is_op(link, "=") and link.args[0] == plain[0].args[0] for link in plain):
+            yield joined("∨", plain)
+
+
+def _rules_out_a_vector(link: Node) -> bool:
+    """As `w ≠ 0` does beside an eigenvector's equation, where it goes without saying."""
+    return is_op(link, "¬") and not ops.is_scalar(link.args[0].args[0])
+
+
+def _with_roots_listed(found: Sequence[Node]) -> Node:
+    """`x = 2, x = -2` lists the solutions, since both cannot hold."""
+    values: dict[Node, list[Node]] = {}
+    for link in dict.fromkeys(found):
+        is_value = is_op(link, "=") and not any(isinstance(each, Name) for each in walk(link.args[1]))
+        values.setdefault(link.args[0] if is_value and isinstance(link.args[0], Name) else link, []).append(link)
+    if sum(len(each) > 1 for each in values.values()) > 1:
+        raise Unreadable("It is not clear which values go together. Put `or` between the solutions.")
+    return joined("∧", [joined("∨", each) for each in values.values()])
+
+
+def _without_numbering(link: Node) -> Node:
+    """`x_1 = 2, x_2 = -2` may number the solutions for x."""
+    left = link.args[0]
+    if is_op(link, "=") and isinstance(left, Name) and (numbered := re.fullmatch(r"(\w)_\{\d\}", left.symbol.name)):
+        return Op("=", (replace(left, symbol=open_symbol(numbered[1])), link.args[1]))
+    return link

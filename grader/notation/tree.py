@@ -74,6 +74,17 @@ def walk(node: Node) -> Iterator[Node]:
         waiting.extend(node.args)
 
 
+def reached(*nodes: Node) -> Iterator[Node]:
+    """The nodes that were written, and those of the definitions that they use."""
+    waiting, opened = list(nodes), set()
+    while waiting:
+        for node in walk(waiting.pop()):
+            yield node
+            if isinstance(node, Name) and node.symbol.body and node.symbol not in opened:
+                opened.add(node.symbol)
+                waiting.append(node.symbol.body)
+
+
 def is_op(node: Node, *names: str) -> bool:
     return isinstance(node, Op | Binder) and node.name in names
 

@@ -35,10 +35,10 @@ ACCENT_COMMANDS = ACCENTS | {"widehat": "\u0302", "widetilde": "\u0303", "overli
 MARKS = _table(
     r"""
     = = == := ≔ =: \coloneqq \triangleq \equiv ≡ ≜ \doteq \leftarrow \gets ← \approx ≈ \simeq ≃ \cong ~= \eqqcolon
-    ≤ <= =< ≤ ⩽ ≦ \le \leq \leqslant \leqq &le;
-    ≥ >= ≥ ⩾ ≧ \ge \geq \geqslant \geqq &ge;
-    < < ≪ \lt \ll &lt;
-    > > ≫ \gt \gg &gt;
+    ≤ <= =< ≤ ⩽ ≦ \le \leq \leqslant \leqq &le; \ngtr ≯
+    ≥ >= ≥ ⩾ ≧ \ge \geq \geqslant \geqq &ge; \nless ≮
+    < < ≪ \lt \ll &lt; \ngeq ≱
+    > > ≫ \gt \gg &gt; \nleq ≰
     ≠ != ≠ \ne \neq <>
     ∈ ∈ ∊ \in
     ∉ ∉ \notin

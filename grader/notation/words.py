@@ -16,6 +16,7 @@ LEADS_IN = _words(
 DEFINES = _words("where with let define defining denote denoting here writing write put set")
 SETS_ASIDE = DEFINES | _words("since because if when for using use recall setting assuming note given substituting")
 HEDGES = _words("or maybe perhaps possibly either alternatively actually vs versus")
+EXCEPTS = _words("except unless excluding")
 CONDITIONS = _words("if when otherwise else")
 UNITS = re.compile(r"(?i:[kmgt]i?b|(?:kilo|mega|giga|tera|kibi|mebi|gibi)?(?:byte|bit)s?|nats?)|B|.*字节")
 

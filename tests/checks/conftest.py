@@ -14,7 +14,7 @@ def judge():
 
     def judged(case):
         if "key" in case:
-            return grader.compare(case["key"], case["answer"])
+            return grader.compare(case["key"], case["answer"], case.get("symbols"))
         own = checks("attention" if case["part"].startswith("a") else "ml-exam")
         return own.result(case["part"], {**case.get("with", {}), case["part"]: case["answer"]})
 

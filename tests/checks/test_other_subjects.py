@@ -64,8 +64,10 @@ def test_a_derivative_by_an_inexact_quantity_is_exact(inner):
 
 
 def test_no_line_of_a_key_is_set_aside():
+    symbols = {"S": "matrix 2, 2", "u": "vector 2"}
+    assert grader.compare("S u = 2 u, u^T u = 1", "u^T u = 1", symbols).verdict == "wrong"
     with pytest.raises(ValueError, match="vector"):
-        grader.compare("S u = 2 u, u^T u = 1", "u^T u = 1", {"S": "matrix 2, 2", "u": "vector 2"})
+        grader.compare("S u = 2, u^T u = 1", "u^T u = 1", symbols)
 
 
 def test_a_prime_on_a_function_of_a_vector_is_not_taken_for_a_transpose():

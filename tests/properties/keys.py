@@ -58,7 +58,7 @@ def _key(part: Part, checks: WrittenChecks) -> CourseKey:
     text = key_text(part, part.secret.validated(Keyed), earlier)
     assert text is not None, part.id
     if part.kind == "relation":
-        return CourseKey(part, text, read_relations(text, part.table)[0], "", checks)
+        return CourseKey(part, text, read_relations(text, part.table).condition, "", checks)
     table = replace(part.table, growth=mode.get("up_to") == "order")
     value = read_value(text, table, Form(numeric=part.kind == "number", has_unit="unit" in mode)).values[0]
     return CourseKey(part, text, value.node, value.unit, checks)

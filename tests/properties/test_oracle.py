@@ -36,7 +36,7 @@ def test_the_oracle_respects_a_parts_domain_and_mode(part, right, wrong):
 
     def differs(text):
         if key.part.kind == "relation":
-            return differ(key.node, read_relations(text, table)[0], table)
+            return differ(key.node, read_relations(text, table).condition, table)
         return differ(key.node, read_value(text, table, Form()).values[0].node, table, key.mode)
 
     assert (differs(right), differs(wrong)) == (False, True)

@@ -1,0 +1,78 @@
+"""Points at which equations between vectors hold. No single cell can be moved there, so Newton's method moves many."""
+
+from collections.abc import Iterator, Sequence
+
+from flint import arb, arb_mat, ctx, fmpq
+
+from grader.algebra.arithmetic import NoValue, Scalar
+from grader.algebra.balls import centre, magnitude, precision
+from grader.algebra.matrices import cells
+from grader.algebra.points import Cell, Point
+from grader.algebra.trial import OutOfSteps, Trial
+from grader.notation import operations as ops
+from grader.notation.tree import Node
+
+_MOST_STEPS = 25
+_MOST_SETBACKS = 3
+
+
+def solutions_near(trial: Trial, equations: Sequence[Node], start: Point) -> Iterator[tuple[Point, bool]]:
+    """By moving each symbol alone, and then all. With each, whether it tells more than that zero solves them."""
+    gaps = [ops.add([each.args[0], ops.negated(each.args[1])]) for each in equations]
+    evaluator = trial.evaluator(start)
+    try:
+        for gap in gaps:
+            trial.value(gap, start, evaluator)
+    except OutOfSteps:
+        raise
+    except NoValue:
+        return
+    free = [cell for cell in evaluator.read if cell[0].domain.kind in ("real", "nonzero", "definite")]
+    groups = [[cell for cell in free if cell[0] is symbol] for symbol in dict.fromkeys(cell[0] for cell in free)]
+    for moving in [*groups, *[free] * (len(groups) > 1)]:
+        if (point := _newton(trial, gaps, start, moving)) and point.is_admissible():
+            vanishes = any(all(arb(point.cell(cell)).contains(0) for cell in group) for group in groups)
+            yield point, len(groups) == 1 or not vanishes
+
+
+def _newton(trial: Trial, gaps: Sequence[Node], start: Point, moving: Sequence[Cell]) -> Point | None:
+    """Balls around a solution. Each step is the shortest that the slopes ask for, so any number of cells will do."""
+    bits = trial.bits
+
+    def residuals(values: Sequence[Scalar]) -> list[Scalar]:
+        point = start.moved(dict(zip(moving, values, strict=True)))
+        return [arb(cell).mid() for gap in gaps for cell in cells(trial.value(gap, point))]
+
+    try:
+        with precision(3 * bits):
+            values = [arb(start.cell(cell)).mid() for cell in moving]
+            step, best, setbacks = arb(2) ** -bits, ctx.prec, 0
+            for _ in range(_MOST_STEPS):
+                here = residuals(values)
+                if (size := max(map(magnitude, here))) < -bits * 3 // 4:
+                    radius = arb(fmpq(2) ** -(bits // 2))
+                    balls = [arb(centre(value), radius * (1 + abs(value))) for value in values]
+                    return start.moved(dict(zip(moving, balls, strict=True)))
+                best, setbacks = min(best, size), setbacks + (size >= best)
+                if setbacks > _MOST_SETBACKS:
+                    break
+                moved = ([*values[:at], value + step, *values[at + 1 :]] for at, value in enumerate(values))
+                slopes = [
+                    [(new - old) / step for new, old in zip(residuals(each), here, strict=True)] for each in moved
+                ]
+                change = _shortest(arb_mat(slopes), here, step)
+                values = [(value - each).mid() for value, each in zip(values, change, strict=True)]
+    except OutOfSteps:
+        raise
+    except (NoValue, ZeroDivisionError):
+        pass
+    return None
+
+
+def _shortest(slopes: arb_mat, residuals: Sequence[Scalar], damping: Scalar) -> list[Scalar]:
+    """`slopes` has a row for each cell. The damping lets equations repeat each other."""
+    normal = slopes.transpose() * slopes
+    for at in range(len(residuals)):
+        normal[at, at] += damping
+    weights = normal.solve(arb_mat([[each] for each in residuals]), algorithm="approx")
+    return list((slopes * weights).entries())
