@@ -21,7 +21,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from grader.notation.latex import latex
 from grader.notation.symbols import SCALAR
-from grader.notation.tree import Node, is_op, walk
+from grader.notation.tree import Node, count_uses, is_op, walk
 from tests.properties.edits import edited
 from tests.properties.keys import CourseKey, course_keys
 from tests.properties.oracle import differ
@@ -42,6 +42,10 @@ class Mutant:
         table = self.key.part.table
         # Such a problem admits `q k^T` for an inner product, so the text does not mean what the tree does.
         if table.loose_dot and _has_outer_product(self.node):
+            return False
+        # A matrix's root is outside the notation, and is refused before any comparing.
+        exponents = [each.args[1] for each in walk(self.node) if is_op(each, "matrix_power")]
+        if any(count_uses(exponent, "quotient") for exponent in exponents):
             return False
         return differ(self.key.node, self.node, table, self.key.mode)
 

@@ -166,6 +166,7 @@ def rows_for(command, files, tmp_path, zipped=False):
     ("files", "zipped", "rows"),
     [
         (["hw_1_2031_a.md", "hw_1_2039_b.md"], False, ["hw_1_2031_a", "hw_1_2039_b"]),
+        (["project_1_2031_a.md", "project_1_2039_b.md"], True, ["project_1_2031_a", "project_1_2039_b"]),
         (["answers-2031.md", "answers-2039.md"], True, ["answers-2031", "answers-2039"]),
         (["answers.md", "a/answers.md", "b/answers.md"], True, ["a", "answers", "b"]),
         (["answers.md", "_grader/handout.json", "requirements.txt"], False, ["in"]),

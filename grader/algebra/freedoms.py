@@ -127,6 +127,8 @@ def _drift(trial: Trial, key: Node, answer: Node, rates: Mapping[Symbol, int]) -
             for bits in exponents:
                 sizes = {(each,): (97 + 6 * at) * two ** (bits * rates[each]) for at, each in enumerate(rates)}
                 point = Point(0, fixed=sizes)
+                if not all(point.admits(cell) for cell in sizes if cell[0].domain.high):
+                    return fmpq(1), True
                 ratios.append(arb(trial.value(answer, point)) / arb(trial.value(key, point)))
         except Undefined:
             return fmpq(0), True

@@ -17,7 +17,7 @@ from grader.algebra.solutions import comparisons
 from grader.algebra.trial import Trial, standard_points
 from grader.limits import Limits
 from grader.notation import operations as ops
-from grader.notation.symbols import Dim
+from grader.notation.symbols import named
 from grader.notation.tree import Node, Op, is_op
 
 _DIGITS = 30
@@ -67,10 +67,6 @@ def _modest(limits: Limits) -> Limits:
     return replace(limits, sum_terms=min(limits.sum_terms, 5000))
 
 
-def _named(dim: Dim) -> int | str:
-    return dim if isinstance(dim, int) else dim.name
-
-
 def of_formula(node: Node, limits: Limits) -> str:
     """Nothing where its values cannot be had."""
     try:
@@ -78,7 +74,7 @@ def of_formula(node: Node, limits: Limits) -> str:
         with precision(trial.bits):
             values, constants = _sampled(trial, node)
             return (
-                digest(*map(_named, node.shape), _spelled(values), constants)
+                digest(*named(node.shape), _spelled(values), constants)
                 if any(each is not None for each in values)
                 else ""
             )

@@ -126,7 +126,7 @@ class Trial:
         """Whether the node is constant. Constants are checked from the inside out, so a tower stops early."""
         if is_op(node, *_SATURATING):
             # `tanh(x + 100)` differs from 1 only in its 289th bit.
-            shifts = [int(each.value) for each in walk(node) if isinstance(each, Number) and 20 < each.value < 1000]
+            shifts = [int(each.value) for each in walk(node) if isinstance(each, Number) and 20 < each.value <= 1000]
             self._extra_bits = max([self._extra_bits, *(3 * shift for shift in shifts)])
         is_constant = all([self._survey(child) for child in node.args])  # noqa: C419  No child may be skipped.
         if (

@@ -130,7 +130,7 @@ class _Derivation:
         """The chain from the start, with those that take it up again, and all the others."""
         main: list[Line] = []
         others = []
-        for chain in working.chains:
+        for position, chain in enumerate(working.chains):
             begins = next((at for at, line in enumerate(chain[:-1]) if self._is_start(line)), None)
             if (
                 begins is not None
@@ -138,7 +138,7 @@ class _Derivation:
                 and not all(isinstance(line.reading, NotationError) for line in chain[: begins - 1])
             ):
                 begins = None
-            is_open = not main or all(line.sign == "=" for line in main[1:])
+            is_open = all(line.sign == "=" for line in main[1:]) and position not in working.special
             if not main and (begins is not None or chain[0].reading is None):
                 main = list(chain[begins:]) if begins is not None else [Line("", self.start, ()), *chain[1:]]
             elif main and is_open and (chain[0].reading is None or _is_repeat(chain[0], main[-1])):

@@ -28,14 +28,16 @@ from grader.checks.diagnosis import diagnosis
 from grader.course.model import Assignment, Part
 from grader.course.settings import Settings
 from grader.notation import operations as ops
+from grader.notation.declarations import Declaration, declare, find
 from grader.notation.errors import Misfit, Unreadable
 from grader.notation.latex import latex
 from grader.notation.symbols import Symbol, Table
-from grader.notation.tree import Node, number
+from grader.notation.tree import Node, Op, number
 from grader.notation.values import Form, Reading, WrongShape, read_value
 from grader.report import Result
 
 Freedom = Literal["nothing", "sign", "term", "factor", "factor and term", "order"]
+GOES_ON = "This alone is not right, but the words after it may complete it. A person will decide."
 
 
 class Question(Settings):
@@ -48,6 +50,7 @@ class Question(Settings):
     labels: list[list[str]] = Field(default_factory=list)
     in_terms_of: list[str] = Field(default_factory=list)
     unit: str = ""
+    per: list[str] = Field(default_factory=list)
     follows: list[str] = Field(default_factory=list)
 
 
@@ -83,6 +86,10 @@ class Formula:
             return Result("wrong", error.message + hint, read_as=latex(error.node)), error.node
         answer = reading.values[-1].node
         result = self._result(answer, self.outcome(answer))
+        if result.verdict == "wrong" and reading.goes_on:
+            result = replace(result, verdict="review", message=GOES_ON)
+        if result.verdict == "correct" and reading.proviso and not self._always_holds(reading.proviso):
+            result = Result("review", "It is given for some values only. A person will decide.")
         return replace(result, read_as=latex(answer), ignored=reading.ignored), answer
 
     def outcome(self, answer: Node) -> Outcome:
@@ -105,6 +112,12 @@ class Formula:
         if question.tolerance or question.relative:
             return compare(key, answer, freedoms.within(question.tolerance, question.relative))
         return compare(key, answer)
+
+    def _always_holds(self, proviso: Node) -> bool:
+        """With no declared domain, or of an order of growth, a proviso only says what is meant."""
+        if self.table.open or self.table.growth:
+            return True
+        return not isinstance(compare(Key(number(1), self.key.limits), Op("indicator", (proviso,))), Counterexample)
 
     def _result(self, answer: Node, outcome: Outcome) -> Result:
         question = self.question
@@ -150,6 +163,9 @@ def several_values(reading: Reading) -> Exception:
 def _keyless(part: Part) -> Formula:
     question = part.question.validated(Question)
     table = replace(part.table, growth=question.up_to == "order")
+    if "term" in question.up_to:
+        spare = [name for name in ("const", "constant", "C") if not find(table, name)]
+        table = declare(table, {spare[0]: Declaration("real", also=spare[1:])} if spare else {})
     free_of = symbols_named(question.free_of, table, part.question, "free_of")
     if bool(free_of) != (question.up_to in ("term", "factor", "factor and term")):
         raise part.question.error("free_of", "it goes with `up_to` a term or a factor, which need it")
@@ -159,6 +175,7 @@ def _keyless(part: Part) -> Formula:
         leading=question.leading,
         in_terms_of=symbols_named(question.in_terms_of, table, part.question, "in_terms_of"),
         has_unit=bool(question.unit),
+        per=question.per,
     )
     return Formula(Key(number(0), table.limits), table, form, question, free_of)
 

@@ -1,6 +1,7 @@
 """Numbers: a scalar, a tuple or a matrix, within a tolerance, perhaps with a unit."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -25,10 +26,10 @@ from grader.checks.check import (
     unchecked,
     with_mistake,
 )
-from grader.checks.formula import following, several_values
+from grader.checks.formula import GOES_ON, following, several_values
 from grader.course.model import Assignment, Part
 from grader.course.settings import Settings
-from grader.notation.errors import Unreadable
+from grader.notation.errors import NotationError, Unreadable
 from grader.notation.latex import latex
 from grader.notation.numerals import with_tables_listed
 from grader.notation.symbols import SCALAR, Shape, Table
@@ -42,6 +43,7 @@ class Question(Settings):
     relative: Tolerance = Fraction(0)
     unit: str = ""
     """What a bare number is in."""
+    per: list[str] = Field(default_factory=list)
     labels: list[list[str]] = Field(default_factory=list)
     dimensions: bool = False
     threshold: bool = False
@@ -90,7 +92,7 @@ class _Numbers:
 
     def read(self, text: str, shape: Shape) -> Reading:
         reading = read_numbers(text, self.part.table, replace(self.form, shape=shape))
-        values = [each for value in reading.values for each in self._restated(value)]
+        values = [each for value in self._in_fitting_units(reading.values) for each in self._restated(value)]
         if not all(self._is_rounding(value, values[0]) or self._is_rounding(values[0], value) for value in values[1:]):
             raise several_values(reading)
         return replace(reading, values=values)
@@ -115,6 +117,19 @@ class _Numbers:
     def wrong_cells(self, reading: Reading, key: _Quantity) -> list[int]:
         tolerances = self.question.tolerance, self.question.relative
         return max((self.misses(self.quantity(value), key, *tolerances) for value in reading.values), key=len)
+
+    def _in_fitting_units(self, values: Sequence[Value]) -> Sequence[Value]:
+        """Beside others, a quantity of another kind is work on the way."""
+        if len(values) == 1:
+            return values
+        fitting = []
+        for value in values:
+            with suppress(NotationError):
+                if not value.unit or units.factors(value.unit, self.question.unit):
+                    fitting.append(value)
+        if not fitting or fitting[-1] is not values[-1]:
+            raise Unreadable("Several quantities stand here. Put the answer in `\\boxed{…}`.")
+        return fitting
 
     def _restated(self, value: Value) -> list[Value]:
         """`0.875 (7/8)` says one thing twice, and is no product."""
@@ -158,6 +173,7 @@ def _numbers_of(part: Part) -> _Numbers:
         labels=question.labels,
         numeric=True,
         has_unit=bool(question.unit),
+        per=question.per,
         is_dimensions=question.dimensions,
         is_threshold=question.threshold,
     )
@@ -193,6 +209,8 @@ def prepare(part: Part, assignment: Assignment) -> Check:
         own = key_text(part, secret, earlier) if any(each is not None for each in earlier) else None
         if own and not numbers.wrong_cells(reading, numbers.key(own, "key")):
             return following(right, question.follows)
+        if reading.goes_on:
+            return replace(right, verdict="review", message=GOES_ON)
         note = f"Key: {', '.join(map(shown, key.cells))} {key.unit}".strip()
         wrong = replace(right, verdict="wrong", message=_message(question, key.shape, off), instructor_note=note)
         found = numbers.quantity(reading.values[0])

@@ -11,7 +11,7 @@ from grader.checks.checker import Attempt, Checker, Results, isolated, require_t
 from grader.checks.written import KINDS, refused
 from grader.course.loading import load_assignment
 from grader.course.model import Part, Problem
-from grader.notation.symbols import Dim, Range, Shape, Symbol, Table
+from grader.notation.symbols import Range, Shape, Symbol, Table, named
 from grader.notation.tree import Name
 from grader.report import Result
 
@@ -25,7 +25,7 @@ Disclosure = Mapping[str, Mapping[str, Any]]
 def disclosure(checker: Checker) -> Disclosure:
     return {
         part.id: {
-            "shape": (shape := checker.written.shape(part.id)) and _named(shape),
+            "shape": (shape := checker.written.shape(part.id)) and named(shape),
             "symbols": [_outlined(symbol) for symbol in part.secret_symbols],
             "givens": bool(part.secret.values.get("given")),
         }
@@ -34,25 +34,21 @@ def disclosure(checker: Checker) -> Disclosure:
     }
 
 
-def _named(dims: Sequence[Dim]) -> list[int | str]:
-    return [dim if isinstance(dim, int) else dim.name for dim in dims]
-
-
 def _outlined(symbol: Symbol) -> dict[str, Any]:
     return {
         "name": symbol.name,
         "spellings": symbol.spellings,
-        "shape": _named(symbol.shape),
-        "over": [_named([each.first, each.last]) for each in symbol.over],
-        "parameters": [[name, _named(shape)] for name, shape in symbol.parameters],
+        "shape": named(symbol.shape),
+        "over": [named([each.first, each.last]) for each in symbol.over],
+        "parameters": [[name, named(shape)] for name, shape in symbol.parameters],
         "style": symbol.style,
         "marks": symbol.marks,
     }
 
 
-def _shape(named: Sequence[int | str], table: Table) -> Shape:
+def _shape(dims: Sequence[int | str], table: Table) -> Shape:
     sizes = {symbol.name: symbol for symbol in table.symbols}
-    rows, columns = (dim if isinstance(dim, int) else sizes[dim] for dim in named)
+    rows, columns = (dim if isinstance(dim, int) else sizes[dim] for dim in dims)
     return rows, columns
 
 
@@ -66,7 +62,7 @@ def _stand_ins(known: Disclosure, part: str, table: Table) -> list[Symbol]:
             over=tuple(Range(ends[0], _shape(ends, table)[1]) for ends in each["over"]),
             style=each["style"],
             marks=tuple(each["marks"]),
-            parameters=tuple((name, _shape(named, table)) for name, named in each["parameters"]),
+            parameters=tuple((name, _shape(dims, table)) for name, dims in each["parameters"]),
             body=Name(Symbol(each["name"], (), shape=shape), (), shape),
         )
         for each in known.get(part, {}).get("symbols", ())

@@ -13,6 +13,7 @@ _BYTES = re.compile(
 )
 _OPERATIONS = re.compile(r"([kMGTP]?)(?i:flops?|ops?|operations?)")
 _PREFIXES = {"兆": "m", "千": "k"}
+_CHINESE = {"秒": "s", "毫秒": "ms", "微秒": "us", "纳秒": "ns", "分钟": "min", "小时": "hour", "天": "day"}
 _COUNTED = re.compile(r"(?:token|element|layer|sequence|sample|symbol)s?")
 _PLAIN = {
     **dict.fromkeys(("bit", "bits"), ("byte", Fraction(1, 8))),
@@ -37,7 +38,7 @@ def _readings(name: str) -> list[str]:
     if operations := _OPERATIONS.fullmatch(name):
         return [f"{operations[1]}flop"]
     if not (size := _BYTES.fullmatch(name)):
-        return [name]
+        return [_CHINESE.get(name, name)]
     if re.fullmatch("[KMGT]b", name):
         raise Unreadable(f"`{name}` may mean bits or bytes. Write `{name.upper()}` for bytes.")
     prefix = (size["prefix"] or size["bare"] or "")[:1]
@@ -52,7 +53,8 @@ def _unit(text: str) -> list[str]:
     first, *below = (_readings(name.strip()) for name in text.split("/"))
     candidates = [names[0] for names in below if not _COUNTED.fullmatch(names[0])]
     known = [name for name in candidates if name in _PLAIN or name == "s" or name in _registry()]
-    return [" / ".join([name, *known]) for name in first]
+    # A rate is never in powers of 1024.
+    return [" / ".join([name, *known]) for name in (first[-1:] if "s" in known else first)]
 
 
 def _plain_factor(unit: str, target: str) -> Fraction | None:
@@ -64,16 +66,17 @@ def _plain_factor(unit: str, target: str) -> Fraction | None:
 
 
 def factors(written: str, wanted: str) -> list[Fraction]:
-    """What a number in the first unit may be multiplied by to be in the second, which has one reading."""
-    target, readings = _unit(wanted)[0], _unit(written)
-    if readings == [target]:
+    """What a number in the first unit may be multiplied by to be in the second. Both count in 1024s, or in 1000s."""
+    ours, theirs = _unit(written), _unit(wanted)
+    if ours == theirs:
         return [Fraction(1)]
-    if None not in (plain := [_plain_factor(unit, target) for unit in readings]):
+    pairs = dict.fromkeys((ours[way], theirs[way]) for way in (0, -1))
+    if None not in (plain := [_plain_factor(*pair) for pair in pairs]):
         return list(filter(None, plain))
     import pint
 
     try:
-        return [Fraction(_registry().Quantity(Fraction(1), unit).to(target).magnitude) for unit in readings]
+        return [Fraction(_registry().Quantity(Fraction(1), unit).to(target).magnitude) for unit, target in pairs]
     except pint.DimensionalityError:
         raise Misfit(f"`{written}` is not a unit of the quantity asked for, such as {wanted}.") from None
     except (pint.PintError, ValueError, TypeError):

@@ -144,6 +144,7 @@ def _problem(name: str, folder: Path, reference: Path, whole: AssignmentFile, st
         )
         for part, question in settings.parts.items()
     )
+    parts = tuple(_with_its_words(part, match[2]) if part.kind == "choice" else part for part in parts)
     if unasked := [part.id for part in parts if not re.search(rf"{re.escape(part.id)}(?![^\W_])", match[2])]:
         raise fields.error("parts", f"the statement never names `{unasked[0]}`, so students cannot answer it")
     kinds = [part.kind for part in parts if part.kind in ("code", "speed")]
@@ -163,6 +164,11 @@ def _solution(name: str, reference: Path, code: CodeTask | None) -> str:
         if code and (file := reference / device / f"{code.function}.py").is_file():
             pieces.append(f"### For the {device}\n\n````python\n{text_of(file)}\n````")
     return "\n\n".join(pieces)
+
+
+def _with_its_words(part: Part, statement: str) -> Part:
+    asked = re.split(r"\n\s*\n|\n[-*] ", statement.partition(part.id)[2])[0]
+    return replace(part, asked=asked, definition=part.definition + asked)
 
 
 def _part(

@@ -31,6 +31,8 @@ class Part:
     secret_symbols: tuple[Symbol, ...]
     visibility: Visibility
     key_is_given: bool
+    asked: str = ""
+    """For a choice, its words in the statement, which an answer may repeat."""
 
 
 @dataclass(frozen=True)

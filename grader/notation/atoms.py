@@ -8,6 +8,7 @@ from typing import Literal
 
 from grader.notation.errors import Unreadable
 from grader.notation.vocabulary import ACCENT_COMMANDS, CLOSERS, FUNCTIONS, LETTERS, MARKS
+from grader.notation.words import word_set
 
 Kind = Literal["word", "letter", "number", "mark", "command", "prose", "remark", "break", "span", "begin", "end"]
 
@@ -26,25 +27,21 @@ class Atom:
     """For a letter, the word that it was cut from."""
 
 
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_FONTS = _names(
+_FONTS = word_set(
     "mathbf boldsymbol bm vec mathrm mathit mathsf mathtt mathcal mathbb mathscr mathds mathbbm Bbb pmb bold "
     "operatorname mathop overrightarrow mathord ensuremath underline symbf"
 )
-_TEXTS = _names("text textrm textbf textit textsf texttt textnormal mbox hbox emph textup")
-_SILENT = _names(
+_TEXTS = word_set("text textrm textbf textit textsf texttt textnormal mbox hbox emph textup")
+_SILENT = word_set(
     "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr middle displaystyle textstyle "
     "scriptstyle limits nolimits bf rm it cal sf nonumber notag hline large Large small strut mathstrut allowbreak"
 )
-_SPACES = _names(", ; : ! > thinspace enspace space medspace thickspace hfill") | {" ", "\n"}
-_WITH_SILENT_ARGUMENT = _names("color textcolor hspace vspace label phantom vphantom")
-_REMARKS = _names("tag overset stackrel")
-_QED = _names(r"∎ □ ■ ✓ ✔ ✅ \square \blacksquare \Box \qed \checkmark")
-_LAYOUTS = _names("aligned align alignat alignedat equation gather gathered split eqnarray multline displaymath math")
-_ARRAYS = _names("matrix pmatrix bmatrix Bmatrix smallmatrix array")
+_SPACES = word_set(", ; : ! > thinspace enspace space medspace thickspace hfill") | {" ", "\n"}
+_WITH_SILENT_ARGUMENT = word_set("color textcolor hspace vspace label phantom vphantom")
+_REMARKS = word_set("tag overset stackrel")
+_QED = word_set(r"∎ □ ■ ✓ ✔ ✅ \square \blacksquare \Box \qed \checkmark")
+_LAYOUTS = word_set("aligned align alignat alignedat equation gather gathered split eqnarray multline displaymath math")
+_ARRAYS = word_set("matrix pmatrix bmatrix Bmatrix smallmatrix array")
 _CHINESE = "\u3400-\u9fff"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿᵀᵗᵏʲᵐˡᵈˣʸᶻᵃᵇᵉᵒᶿᐟ"
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₗₘₙₜₛₐₑₒₓₕₚᵣᵤᵥᵧ"
@@ -55,25 +52,26 @@ _ALIKE = str.maketrans(
 _EMPHASIS = re.compile(r"(?<![\w)\]}*|!])(?<![\w)\]] )\*\*(?=\S)([^\n]{1,2000}?)(?<=\S)\*\*(?![A-Za-z0-9(*])")
 _LOOSE_EMPHASIS = re.compile(r"(?<= )\*\*(?=\S)([^\n*]{1,2000})(?<=[^\s*])\*\*(?=[\s.,;:]|$)")
 _ITALIC_WORDS = re.compile(r"(?<= )\*(?=\(?[A-Za-z]{3})([^\n*$]{1,200})(?<=[A-Za-z)])\*(?=[\s.,;:]|$)")
-_ITALICS = re.compile(r"\A\s*([*_])(?=\S)([^*\n]+)(?<=\S)\1\.?\s*\Z")
+_ITALICS = re.compile(r"\A\s*(\*\*?|_)(?=\S)([^*]+)(?<=\S)\1\.?\s*\Z")
 _LINE_MARK = re.compile(
-    r"^[ \t]*(?:[-*+•] +(?=[$`*]|\\[(\[]|[A-Z][a-z]+ [a-z$]|[\u3400-\u9fff])|[•*] +(?=[A-Za-z\\])|> +(?=\D))",
+    r"^[ \t]*(?:[-*+•] +(?=[$`*]|\\[(\[]|[A-Z][a-z]+:? [a-z$]|[\u3400-\u9fff])|[•*] +(?=[A-Za-z\\])|> +(?=\D))",
     re.M,
 )
 _LIST_MARK = re.compile(r"^[ \t]*(?:-|\d{1,2}[.)]|\(\d{1,2}\)) +(?=\S)", re.M)
 _SPELLINGS = "|".join(
     re.escape(spelling) for spelling in sorted(MARKS, key=len, reverse=True) if not spelling[-1].isalpha()
 )
-_MODULES = "np|numpy|jnp|math|torch|sympy|sp|scipy|special|linalg|nn|functional"
+_MODULES = "np|numpy|jnp|math|torch|sympy|sp|scipy|special|linalg|nn|functional|self"
 _ATOM = re.compile(
     rf"""(?P<space>[^\S\n]+|&nbsp;|~(?!=)|(?:(?:{_MODULES})\.)+(?=[A-Za-z])|F\.(?=[a-z_]{{3,}}\())
     |(?P<break>\n|\\\\(?:\[[\d.]+(?:pt|ex|em|mm|cm)\])?|\\(?:newline|cr)\b|<br\s*/?>)
     |(?P<span>\$\$?|\\[()\[\]]|```[a-z]*(?=[ \t]*\n)|`+)
     |\\(?P<edge>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}
+    |(?P<mixed>[0-9]+[¼-¾⅐-⅞])
     |(?P<number>(?:[0-9]+(?:(?:\{{,\}}|\\,|_|\u2009|\u202f)[0-9]{{3}}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+(?!\^))?)
     |(?P<abbreviation>(?:s\.\s?t|i\.e|e\.g|w\.r\.t|i\.i\.d|Q\.E\.D)\b\.?|[{_CHINESE}]+|[A-Za-z]+n['’]t\b|[A-Za-z]{{2,}}['’]s\b
-        |(?<=[\d$])(?:['’]s|-?th)\b|(?i:bf|fp|tf|b?float)(?:8|16|32|64)\b|[AHV]100\b)
-    |(?P<word>[A-Za-z]+)(?![\u0300-\u036f\u20d7])
+        |(?i:you|we|i|they|it)['’](?:d|ll|re|ve)\b|[A-Z][a-z]+s['’](?=\s)|(?<=[\d$])(?:['’]s|-?th)\b|(?i:bf|fp|tf|b?float)(?:8|16|32|64)\b|[AHV]100\b)
+    |(?P<word>(?:log1p|expm1)\b|[A-Za-z]+)(?![\u0300-\u036f\u20d7])
     |(?P<arrow>(?<=\s)<-(?=\s))
     |(?P<remark>\#(?!\\?[{{(])[^\n]*|(?<=\s)(?://|%)\s+[A-Za-z]{{3}}[^\n]*)
     |(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)
@@ -156,6 +154,9 @@ def _scan(text: str) -> Iterator[Atom]:
                 found = [("break", "\n" if match[0] == "\n" else "\\\\")]
             case "environment":
                 found = [("begin" if match["edge"] == "begin" else "end", match["environment"])]
+            case "mixed":
+                found = [("mark", "("), ("number", match[0][:-1]), ("mark", "+"), *_character(match[0][-1])]
+                found.append(("mark", ")"))
             case "number":
                 found = [("number", re.sub(r"[^\d.eE+-]", "", match[0].replace("−", "-")))]
             case "abbreviation" if match[0] in ("常数", "常数项", "常量"):

@@ -27,13 +27,18 @@ class Working:
     chains: Sequence[Sequence[Line]]
     by_cases: bool
     page: Page
+    special: frozenset[int]
+    """Which chains are said of some case only."""
 
 
 def read_working(text: str, table: Table) -> Working:
     page = page_of(text, *checked_atoms(text, table), table)
     relations = [statement for statement in page.statements if statement.has_relation]
     conditions = [each for at, each in enumerate(relations) if _is_condition(each, relations[max(at - 1, 0)])]
-    chains = [_lines(page, each) for each in relations if not any(each is other for other in conditions)]
+    kept = [each for each in relations if not any(each is other for other in conditions)]
+    kept = [*kept[:1], *(each for each in kept[1:] if not _is_an_application(each))]
+    chains = [_lines(page, each) for each in kept]
+    special = frozenset(at for at, each in enumerate(kept) if at and _is_special_case(each))
     if not chains:
         for statement in page.statements:
             page.read(statement.atoms)
@@ -41,7 +46,7 @@ def read_working(text: str, table: Table) -> Working:
             raise Unreadable("No formula was found in this answer.")
     # After a single chain, conditions only remark on it.
     by_cases = bool(conditions) and (len(chains) > 1 or (len(conditions) > 1 and relations[0] is conditions[0]))
-    return Working(chains, by_cases, page)
+    return Working(chains, by_cases, page, special)
 
 
 def _is_condition(statement: Statement, previous: Statement) -> bool:
@@ -49,6 +54,17 @@ def _is_condition(statement: Statement, previous: Statement) -> bool:
     is_short = len(statement.atoms) == 3 and statement.atoms[0].kind in ("word", "letter")
     before = previous.before if statement.before == ["and"] else statement.before
     return is_short and bool((words.CONDITIONS | {"for", "case", ":", "suppose"}).intersection(before[-3:]))
+
+
+def _is_an_application(statement: Statement) -> bool:
+    """As in "Setting ∇J = 0 gives the normal equations"."""
+    is_set = bool({"setting", "set", "solving", "where"}.intersection(statement.lead))
+    return is_set and [atom.text for atom in statement.atoms[-2:]] == ["=", "0"]
+
+
+def _is_special_case(statement: Statement) -> bool:
+    lead = set(statement.lead)
+    return bool(lead & {"for", "if", "when"}) and not lead & {"all", "each", "every", "any", "general"}
 
 
 def _lines(page: Page, statement: Statement) -> list[Line]:

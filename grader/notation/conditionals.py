@@ -73,5 +73,7 @@ def _cues(atoms: Sequence[Atom]) -> list[int]:
     return [
         index
         for index, atom in top_level(atoms)
-        if atom.kind in ("word", "prose") and words.cue(atom.text) in words.CONDITIONS
+        if atom.kind in ("word", "prose")
+        and words.cue(atom.text) in words.CONDITIONS
+        and not (index and atoms[index - 1].text in ("_", "^"))
     ]

@@ -8,7 +8,7 @@ from grader.notation.atoms import Atom, group_end, split, top_level
 from grader.notation.errors import Misfit, NotationError, ShapeError, UnknownSymbol, Unreadable
 from grader.notation.page import Page
 from grader.notation.symbols import Table, described
-from grader.notation.tree import Name, Node, Op, is_op, number
+from grader.notation.tree import Name, Node, Op, is_op, number, walk
 from grader.notation.vocabulary import RELATIONS
 
 MEMBERSHIPS = frozenset("∈∉")
@@ -46,6 +46,9 @@ def links(page: Page, atoms: Sequence[Atom], subject: Node | None) -> list[Node]
             if len(rest) < 2 or names[0] != "=" or not is_a_label:
                 raise
             nodes, names = rest, names[1:]
+    is_rounded = len(nodes) > 2 and page.text.startswith(("≈", "\\approx"), signs[-1].start)
+    if is_rounded and not any(isinstance(each, Name) for each in walk(nodes[-1])):
+        nodes.pop()
     pairs = zip(nodes, names, nodes[1:], strict=False)
     return [link for left, name, right in pairs for link in compared(left, name, right, page.tables[-1])]
 

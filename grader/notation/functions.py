@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grader.notation import operations as ops
 from grader.notation.errors import ShapeError, Unreadable
-from grader.notation.tree import Node, Op, number
+from grader.notation.tree import Name, Node, Op, number
 
 _TAKES_TWO = ("binom", "pow", "dot", "matmul", "outer", "solve")
 
@@ -45,6 +45,18 @@ def _of_one(name: str, value: Node) -> Node:
     match name:
         case "log2" | "log10":
             return logarithm(value, number(int(name[3:])))
+        case "log1p":
+            return _of_one("log", ops.add(ops.with_numbers_spread([number(1), value])))
+        case "expm1":
+            return ops.add(ops.with_numbers_spread([_of_one("exp", value), ops.negated(number(1))]))
+        case "cbrt":
+            return Op("root", (ops.scalar(value, "What is under a root"), number(3)))
+        case "eye":
+            if isinstance(value, Name) and value.symbol.domain.kind == "size":
+                return Op("identity", (), (value.symbol, value.symbol))
+            if getattr(value, "value", None) in range(2, 41):
+                return Op("identity", (), (side := int(value.value), side))  # type: ignore[union-attr]
+            raise Unreadable("`eye` needs a size.")
         case "square":
             return ops.power(value, number(2))
         case "rsqrt":

@@ -10,7 +10,7 @@ from grader.notation.atoms import Atom, closes, group_end, mark, opens, split, t
 from grader.notation.errors import PastLimit, Unreadable
 from grader.notation.spelling import Match, run_at, symbol_at
 from grader.notation.symbols import Table
-from grader.notation.vocabulary import CLOSERS, LETTERS, OPERATORS, RELATIONS
+from grader.notation.vocabulary import CLOSERS, FUNCTIONS, LETTERS, OPERATORS, RELATIONS
 
 COMMANDS = ("frac", "sum", "prod", "cdot", "times", "left", "right", "partial", "nabla", "top", *LETTERS)
 
@@ -187,6 +187,24 @@ def mark_end(atoms: Sequence[Atom], at: int, marks: Sequence[str], script: str) 
     if script == "_" and len(text) == 1:
         return None
     return end if text in marks else None
+
+
+def part_transpose(atoms: list[Atom], at: int, marks: Sequence[str]) -> None:
+    """Turn `^{(t)T}` into `^{(t)}^T`, where `t` is a meaningless mark."""
+    if marks and atoms[at].text == "^" and (found := raised_index(atoms, at + 1)):
+        inside, end, rest = found
+        if rest and "".join(atom.text for atom in inside) in marks:
+            atoms[at + 1 : end] = [mark("{", atoms[at]), *inside, mark("}", atoms[at]), *rest]
+
+
+def is_unknown_call(atoms: Sequence[Atom], at: int) -> bool:
+    """Whether letters before a bracket are more likely a function's name than a product: `relu(x)`, `gcd(a, b)`."""
+    run = run_at(atoms, at)
+    end = at + len(run)
+    if run != atoms[at].word or len(run) < 3 or end >= len(atoms) or atoms[end].text != "(" or atoms[end].word:
+        return False
+    is_word = len(run) > 3 and not any(name in run for name in (*LETTERS, *FUNCTIONS))
+    return is_word or bool(split(atoms[end + 1 : group_end(atoms, end)], ",")[1] and run[-3:] not in FUNCTIONS)
 
 
 def raised_index(atoms: Sequence[Atom], at: int) -> tuple[list[Atom], int, list[Atom]] | None:

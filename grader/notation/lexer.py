@@ -43,8 +43,13 @@ _INDEX_LETTERS = frozenset("ijklm")
 _HINTS = {
     "±": "`±` gives two values. Give one.",
     "∝": "A proportionality leaves a factor open. Write `=` and the whole formula.",
+    "⊗": "`⊗` has several meanings. Write `a b^T` for an outer product, or `⊙` for entry by entry.",
     ".": "A full stop cannot stand inside a formula. For a product write `*` or `\\cdot`.",
 }
+
+
+def _starts_value(atom: Atom) -> bool:
+    return atom.kind in ("number", "letter") or atom.text == "("
 
 
 def lex(atoms: Sequence[Atom], table: Table) -> list[Token]:
@@ -115,7 +120,7 @@ class _Lexer:
                 self._group(atom.word or text, inside, atom)
             return end + 1
         if text in ("^", "_"):
-            self._emit("SCRIPT", text, atom)
+            self._emit("SCRIPT", text, replace(atom, word="**" * (text == "^" and atom.end - atom.start == 2)))
             return self._argument(atoms, at + 1, atom, script=text)
         if text in ("\\frac", "\\binom"):
             self._emit("PAIR", text[1:], atom)
@@ -128,6 +133,13 @@ class _Lexer:
         if text == "." and self.tokens and atoms[at + 1 :] and atoms[at + 1].kind == "letter":
             self._emit("TIMES", "·", atom)
             return at + 1
+        if (
+            text == "%"
+            and atoms[at + 1 :]
+            and (atom.spaced or not atoms[at + 1].spaced)
+            and _starts_value(atoms[at + 1])
+        ):
+            raise Unreadable("This may be a remainder or a percentage. For a remainder use `floor`.", atom.start)
         if text in "∇∂" and not self._table.calculus:
             raise Misfit("The answer still holds a derivative. Work it out.", atom.start)
         if text in "∑∏":
@@ -295,6 +307,7 @@ class _Lexer:
         taken = 0
         while at < len(atoms):
             atom, room = atoms[at], slots + components - taken
+            layout.part_transpose(atoms, at, symbol.marks)
             if atom.text in ("^", "_") and (end := layout.mark_end(atoms, at + 1, symbol.marks, atom.text)):
                 at = end
                 continue
@@ -334,6 +347,8 @@ class _Lexer:
     def _undeclared(self, atoms: list[Atom], at: int, letter: str, end: int) -> int:
         atom = atoms[at]
         following = atoms[end] if end < len(atoms) else None
+        if self._table.open and layout.is_unknown_call(atoms, at):
+            raise Unreadable(f"The function `{atom.word}` is not known here. Write it out.", atom.start)
         if self._table.open and following and (following.text == "_" or self._is_run_on(atoms, end, needed=False)):
             inside, end = layout.lowered_index(atoms, end + (following.text == "_"), 1, 1)
             letter += "_" + "".join(other.text for other in inside)

@@ -12,6 +12,8 @@ from grader.notation.vocabulary import FUNCTIONS, LETTERS
 
 _NUMBER = re.compile(r"[-+−]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?:/\d+)?")
 _ABOVE = re.compile(r"^(?i:above|over|beyond|least)$|(?<!不)(大于|高于|超过|至少)(等于)?$")
+THROUGHOUT = -1
+"""The place of a unit that is named once for all, as in "Memory (MB): 56"."""
 _TABLE_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 
 
@@ -59,11 +61,14 @@ def with_units(atoms: Sequence[Atom], table: Table, *, any_word: bool) -> tuple[
             or closes(operand)
             or (operand.kind == "word" and not any_word and len(operand.text) < 3)
         )
-        start = index + (atoms[index].text == "(")
+        if named := _named_before(atoms, index):
+            units[THROUGHOUT], index = named
+            continue
+        start = index + (atoms[index].text in ("(", "["))
         start += start > index and start < len(atoms) and atoms[start].text == "in"
         may_be_any = any_word and start == index and not all(table.letter(letter) for letter in atoms[start].text)
         end = _unit_end(atoms, start, may_be_any) if follows_value else start
-        if end > start and (start == index or [atom.text for atom in atoms[end : end + 1]] == [")"]):
+        if end > start and (start == index or [atom.text for atom in atoms[end : end + 1]] in ([")"], ["]"])):
             units[atoms[index].start] = "".join(
                 " / " if atom.text in ("/", "per") else atom.text for atom in atoms[start:end]
             )
@@ -91,13 +96,28 @@ def with_units(atoms: Sequence[Atom], table: Table, *, any_word: bool) -> tuple[
     return out, units
 
 
+def _named_before(atoms: Sequence[Atom], at: int) -> tuple[str, int] | None:
+    """The unit of `(MB):`, `[ms] =` or `in seconds:`, if one starts here, and where it ends."""
+    texts = [atom.text for atom in atoms[at : at + 4]] + [""] * 3
+    is_bracketed = texts[0] in ("(", "[") and texts[2] in (")", "]") and texts[3] in (":", "=") and atoms[at].spaced
+    if (is_bracketed or (texts[0].lower() == "in" and texts[2] in (":", ","))) and _is_unit(texts[1]):
+        return None if at and atoms[at - 1].kind == "number" else (texts[1], at + 2 + is_bracketed)
+    return None
+
+
+def _is_unit(word: str) -> bool:
+    return bool(words.UNITS.fullmatch(word) or words.TIMES.fullmatch(word)) or word.lower().startswith("flop")
+
+
 def _unit_end(atoms: Sequence[Atom], start: int, any_word: bool) -> int:
     first = atoms[start] if start < len(atoms) else None
+    if first and first.text == "μ" and any_word and [atom.text for atom in atoms[start + 1 : start + 2]] == ["s"]:
+        return start + 2
     if first is None or first.kind not in ("word", "prose"):
         return start
     is_other = first.text in FUNCTIONS or first.text in LETTERS or first.text in ("x", "e")
     is_free_word = any_word and first.kind == "word" and not is_other and first.text.lower() not in words.COMMON
-    if not (is_free_word or words.UNITS.fullmatch(first.text) or first.text.lower().startswith("flop")):
+    if not (is_free_word or _is_unit(first.text)):
         return start
     end = start + 1
     while end + 1 < len(atoms) and atoms[end].text in ("/", "per") and atoms[end + 1].kind in ("word", "prose"):

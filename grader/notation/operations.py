@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grader.notation.errors import ShapeError
 from grader.notation.symbols import SCALAR, Dim, Shape, described
-from grader.notation.tree import Node, Op, is_op, number
+from grader.notation.tree import Node, Op, is_op, number, walk
 
 
 def is_scalar(node: Node) -> bool:
@@ -100,7 +100,7 @@ def hadamard(left: Node, right: Node) -> Node:
     if is_scalar(left) or is_scalar(right):
         return multiply(left, right)
     if left.shape != right.shape:
-        raise ShapeError(f"`⊙` needs equal shapes, and has {described(left.shape)} and {described(right.shape)}.")
+        raise ShapeError(f"This multiplies {described(left.shape)} by {described(right.shape)} entry by entry.")
     return Op("hadamard", (left, right), left.shape)
 
 
@@ -117,6 +117,8 @@ def power(base: Node, exponent: Node) -> Node:
     scalar(exponent, "An exponent")
     if is_scalar(base) or is_vector(base):
         return Op("power", (base, exponent), base.shape)
+    if any(is_op(each, "quotient") or getattr(each, "value", 0) % 1 for each in walk(exponent)):
+        raise ShapeError("Only whole powers of a matrix are known here.")
     return Op("matrix_power", (square(base, "A power"), exponent), base.shape)
 
 

@@ -12,7 +12,12 @@ from grader.notation.declarations import head_of
 from grader.notation.errors import NotationError, PastLimit, Unreadable
 from grader.notation.layout import with_angles
 from grader.notation.prose import Statement, statements
-from grader.notation.python import from_python, with_conditional_bracketed, with_updates_written_out
+from grader.notation.python import (
+    from_python,
+    with_conditional_bracketed,
+    with_stars_entrywise,
+    with_updates_written_out,
+)
 from grader.notation.resolve import Resolver
 from grader.notation.spelling import letters, symbol_at
 from grader.notation.symbols import SCALAR, Range, Symbol, Table
@@ -78,7 +83,7 @@ def checked_atoms(text: str, table: Table) -> tuple[list[Atom], list[range]]:
         raise PastLimit(f"The answer is past the limit of {table.limits.answer_characters:,} characters.")
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_A_LEVEL * table.limits.nesting))
     _check_nesting(text, table)
-    atoms = with_conditional_bracketed(with_updates_written_out(from_python(atomise(text))))
+    atoms = with_conditional_bracketed(with_updates_written_out(from_python(with_stars_entrywise(atomise(text), text))))
     atoms, boxes = with_angles(atoms), []
     for index in range(len(atoms) - 2, -1, -1):
         atom = atoms[index]
@@ -177,7 +182,8 @@ def _macro(statement: Statement, table: Table) -> Symbol | None:
         head = head_of(members[0], frozenset("ijklm"), call=True)
     except NotationError:
         return None
-    if table.open and head.spelling == ("e",):
+    family = table.letter(head.spelling[0])
+    if (table.open and head.spelling == ("e",)) or (family and family.role == "free" and family.style == "("):
         return None
     parameters = tuple((letter, SCALAR) for letter in (*head.indices, *head.parameters))
     over = (Range(1, 1),) * len(head.indices)

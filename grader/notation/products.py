@@ -7,13 +7,14 @@ from grader.notation import operations as ops
 from grader.notation.errors import ShapeError, Unreadable
 from grader.notation.functions import applied, at
 from grader.notation.latex import latex
+from grader.notation.python import ENTRYWISE
 from grader.notation.tree import Node, Number, is_op
 
 
 @dataclass(frozen=True)
 class Factor:
     sign: str
-    """What joins it to the one before: `*`, `·`, `×`, `@`, `/`, `⊙`, or nothing."""
+    """What joins it to the one before: `*`, NumPy's `*`, `·`, `×`, `@`, `/`, `⊙`, or nothing."""
     node: Node
     place: int
     reaches: bool = False
@@ -96,6 +97,8 @@ def _joined(left: Node, sign: str, right: Node, place: int) -> Node:
         return applied("floor", [ops.divide(left, right)])
     if sign == "@":
         return at(left, right)
+    if sign == ENTRYWISE:
+        return ops.hadamard(left, right)
     if ops.is_vector(left) and left.shape == right.shape:
         if sign == "·":
             return ops.dot(left, right)

@@ -12,7 +12,7 @@ from grader.notation.vocabulary import FUNCTIONS, LETTERS, OPERATOR_WORDS, OPERA
 
 _JOINING = OPERATORS | RELATIONS | {",", ";", "∈", "∧"}
 _PUNCTUATION = (",", ";", ".", ":")
-_RANGE = re.compile(r"[a-z](,[a-z])?[=∈](\d,?(\d,)?…,?\w|⦃|\[)|\d≤[a-z]≤[a-z]")
+_RANGE = re.compile(r"[a-z](,[a-z])?[=∈]([01],?(\d,)?…,?\w|⦃|\[)|\d≤[a-z]≤[a-z]")
 
 
 @dataclass
@@ -85,7 +85,9 @@ def _prose_flags(items: Sequence[Sequence[Atom]], table: Table) -> list[bool]:
         elif atom.kind == "word" and (atom.text.lower() in FUNCTIONS or atom.text.lower() in OPERATOR_WORDS):
             # "the sum of", "the norm:"
             flags[index] |= prose_follows or not rest or rest[0].kind in ("span", "break") or rest[0].text in ":,."
-        elif atom.text in ("a", "A", "I") and prose_follows and not (previous and previous.text in _JOINING - {","}):
+        elif (
+            atom.text in ("a", "A", "I") and prose_follows and not (previous and previous.text in _JOINING - {",", ";"})
+        ):
             flags[index] |= rest[0].text not in ("is", "and", "or")
     for index, atom in enumerate(heads[:-1]):
         # A declared name may hold hyphens.
@@ -134,6 +136,10 @@ def _is_remark(group: Sequence[Atom], before: Sequence[Atom], table: Table) -> b
     inside = [atom for atom in group[1:-1] if atom.kind != "span"]
     if not inside or group_end(group, 0) == len(group) or (before and not group[0].spaced and before[0].kind == "word"):
         return False
+    if before and words.is_numbered(before[0].text) and len(inside) == 1:
+        return True
+    if before and group[0].spaced and len(inside) > 2 and inside[1].text in ("is", "are") and not inside[1].maths:
+        return True
     if before and before[0].kind == "span" and len(inside) == 1 and inside[0].text.isdigit():
         return before[0].text == "quad" or not group[0].maths
     if inside[0].text in ("=", "∀") or (group[0].spaced and _RANGE.match("".join(atom.text for atom in inside))):
@@ -185,7 +191,9 @@ class _Cutter:
             self._line_has_maths &= atom.kind != "break"
             self._line_has_words &= atom.kind != "break"
         elif atom.kind == "remark" or (self._prose[index] and len(item) > 1):
-            pass
+            inside = [each.text.lower() for each in item[1:-1]]
+            if inside and self._open and words.is_changing_remark(inside):
+                self._say(inside[-1])
         elif end := self._range_end(index):
             self._say("for")
             self._say(",")

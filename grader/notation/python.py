@@ -1,5 +1,6 @@
 """The habits of NumPy and PyTorch, rewritten as the atoms of ordinary notation. Nothing is run."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,11 +9,14 @@ from grader.notation.vocabulary import FUNCTIONS
 
 RANGE = "range"
 """The `word` of the bracket that holds the arguments of a `range`."""
+ENTRYWISE = ".*"
+"""The `word` of a `*` that is NumPy's."""
 
 _CONSTRUCTORS = ("array", "asarray", "tensor", "Tensor", "Size", "Matrix")
 _METHODS = {*FUNCTIONS, "sum", "sigmoid"} - {"dot", "transpose"}
 # The last axis is the one that the functions here work along.
 _NO_EFFECT = ("dim=-1", "axis=-1", "keepdim=True", "keepdims=True")
+_PRINTED = ("dtype=", "device=", "grad_fn", "requires_grad=")
 _ALONG_ROWS = ("-1", "dim=1", "axis=1")
 _EDGES = ("span", "break", "remark")
 _SWAPS = ("", "-2,-1", "-1,-2", "0,1", "1,0")
@@ -34,6 +38,12 @@ def from_python(atoms: Sequence[Atom]) -> list[Atom]:
             out.append(atom)
         index = end + 1
     return out
+
+
+def with_stars_entrywise(atoms: Sequence[Atom], text: str) -> list[Atom]:
+    """Whoever writes `@` or `np.` means NumPy's `*`, which is no matrix product."""
+    is_numpy = "@" in text or re.search(r"\b(?:np|numpy|torch)\.", text)
+    return [replace(atom, word=ENTRYWISE) if is_numpy and atom.text == "*" else atom for atom in atoms]
 
 
 def with_updates_written_out(atoms: Sequence[Atom]) -> list[Atom]:
@@ -122,7 +132,7 @@ def _without_options(inside: Sequence[Atom], function: str) -> list[Atom]:
     kept = [
         [comma, *item]
         for comma, item in zip([None, *commas], items, strict=True)
-        if _text(item) not in idle and not _text(item).startswith("dtype=")
+        if _text(item) not in idle and not _text(item).startswith(_PRINTED)
     ]
     return [atom for position, item in enumerate(kept) for atom in item[not position :] if atom]
 

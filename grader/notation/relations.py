@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from grader.notation import operations as ops
 from grader.notation import words
@@ -20,6 +21,11 @@ from grader.notation.vocabulary import FUNCTIONS, RELATIONS
 _ORDERS = {"succeq": "≥", "⪰": "≥", "≽": "≥", "preceq": "≤", "⪯": "≤", "≼": "≤", "succ": ">", "prec": "<"}
 _JOINERS = words.HEDGES | {",", "and"}
 _RESTRICTS = frozenset(["where", "with", "for", "if", "when", "given", "assuming"])
+_LISTING = frozenset([",", ";", ".", ":", "and"])
+_CHECKS = frozenset(["check", "checking", "verify", "verification", "particular", "e.g.", "example", "验证", "检验"])
+_DENIALS = frozenset(["not", "no", "never", "without", "don't", "needn't"])
+_WITHDRAWN = re.compile(r"unnecessary|redundant|not (needed|required)|only holds|holds only|for (some|at least)")
+_MOST_CUTS = 4
 _PROPERTIES = {
     "non-?negative|非负": "≥",
     "non-?positive|非正": "≤",
@@ -62,7 +68,8 @@ def read_relations(text: str, table: Table, subject: Node | None = None, *, whol
     found = [each for each in page.statements if page.is_boxed(each.atoms)] or list(page.statements)
     arrows = [index for index, statement in enumerate(found) if "⇒" in statement.before]
     found = _with_memberships(found[arrows[-1] :] if arrows else found)
-    claims = _claims(found)
+    claims = _claims(_before_any_check(found))
+    _refuse_cases(claims)
     claims = [each for each in claims if not each[0].is_aside or _restricts(each[0])] or claims
     if not claims and subject is not None:
         claims = [[each] for each in found if not is_label(each.atoms)] or [[each] for each in found]
@@ -70,9 +77,12 @@ def read_relations(text: str, table: Table, subject: Node | None = None, *, whol
         raise _no_relation(page, found)
 
     alternatives: list[list[tuple[Node, bool]]] = [[]]
-    used, misfits = [], []
+    used: list[Sequence[Atom]] = []
+    misfits, cuts = [], []
     for claim in claims:
         is_remark = claim[0].is_aside and not all(each[0].is_aside for each in claims)
+        if used and set(claim[0].before) - _LISTING and not words.HEDGES.intersection(claim[0].before):
+            cuts.append(len(alternatives[0]))
         if words.HEDGES.intersection(claim[0].before) and alternatives[-1]:
             alternatives.append([])
         try:
@@ -85,7 +95,12 @@ def read_relations(text: str, table: Table, subject: Node | None = None, *, whol
     for statement in found:
         if not _is_claim(statement) and statement.atoms not in used:
             alternatives[-1] += [(link, True) for link in _said_beside(page, statement)]
-    condition, *others = dict.fromkeys(_readings(alternatives, table))
+    readings = list(_readings(alternatives, table))
+    # Where words part the relations, those before or after may be work or comment.
+    for cut in cuts[:_MOST_CUTS] if len(alternatives) == 1 else ():
+        for half in filter(None, (alternatives[0][:cut], alternatives[0][cut:])):
+            readings.append(joined("∧", [link for link, _ in half]))
+    condition, *others = dict.fromkeys(readings)
     return Relations(condition, page.left_over(used), others)
 
 
@@ -135,6 +150,23 @@ def _restricts(aside: Statement) -> bool:
     return cue == "with" or (cue in _RESTRICTS and not split(aside.atoms, "=")[1])
 
 
+def _before_any_check(found: Sequence[Statement]) -> Sequence[Statement]:
+    """What follows "Check:" or "In particular" tries a relation out."""
+    first = next((at for at, each in enumerate(found) if _is_claim(each)), len(found))
+    checks = (at for at, each in enumerate(found) if at > first and _CHECKS.intersection(each.before))
+    return found[: next(checks, len(found))]
+
+
+def _refuse_cases(claims: Sequence[Sequence[Statement]]) -> None:
+    """Dropping `if y = 1` would make a claim of one case into a claim of all."""
+    for at, (statement, *_) in enumerate(claims):
+        is_case = statement.before[-1:] in (["if"], ["when"]) and split(statement.atoms, "=")[1]
+        follows = at > 0 and set(statement.before[:-1]) <= {","}
+        leads = at + 1 < len(claims) and set(claims[at + 1][0].before) <= {",", ":", "then"}
+        if is_case and (follows or (leads and (at == 0 or at + 2 < len(claims)))):
+            raise Unreadable("Relations by cases are not read. Write one that holds in all.", statement.atoms[0].start)
+
+
 def _claims(found: Sequence[Statement]) -> list[list[Statement]]:
     """Each relation, and after it any further right sides, as in `x = 2 or 3`. In `a, b ≥ 0` both are claims."""
     shared = list(found)
@@ -161,6 +193,10 @@ def _links(page: Page, claim: Sequence[Statement], subject: Node | None) -> list
     after = claim[-1].after
     if word := words.changing_word(first.before[-1:], after) or next(iter(words.EXCEPTS.intersection(after[:2])), None):
         raise Unreadable(f"The word “{word}” changes the meaning. Write all of the answer as a formula.")
+    denial = _DENIALS.intersection(first.lead[-4:]) if first.lead[-1:] != [":"] else None
+    if withdrawn := denial or _WITHDRAWN.search(" ".join(takewhile(lambda word: word not in ".;,", after[:6]))):
+        said = min(withdrawn) if isinstance(withdrawn, frozenset) else withdrawn[0]
+        raise Unreadable(f"The words “{said}” change the meaning. Give only what holds.", first.atoms[0].start)
     found = links(page, first.atoms, subject)
     if not rest:
         return found

@@ -167,7 +167,10 @@ class Resolver:
             case "name", _:
                 return self.name(syntax)
             case "root", _:
-                return functions.applied("sqrt", [self.value(syntax.parts[0])])
+                under = self.value(syntax.parts[0])
+                if under.shape[0] == under.shape[1] != 1:
+                    raise Unreadable("The root of a square matrix has two meanings, and neither is read here.")
+                return functions.applied("sqrt", [under])
             case "pair", kind:
                 first, second = (self.value(part) for part in syntax.parts)
                 if kind == "root":

@@ -38,6 +38,9 @@ def scripted(resolver: Resolver, node: Node, suffixes: Sequence[Syntax]) -> Node
                 return ops.power(node, ops.scalar(scripted(resolver, exponent, above), "An exponent without braces"))
             if not suffix.parts[1].text:
                 ops.scalar(exponent, "An exponent without braces")
+            if suffix.token.word == "**" and 1 not in node.shape and not is_op(exponent, "negative"):
+                message = "On a matrix `**` may go entry by entry. Write `A ⊙ A`, or `A @ A`."
+                raise Unreadable(message, suffix.token.start)
             node = ops.power(node, exponent)
         elif suffix.text == "_":
             items = suffix.parts[1].parts

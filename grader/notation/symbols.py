@@ -76,11 +76,15 @@ Shape = tuple[Dim, Dim]
 SCALAR: Shape = (1, 1)
 
 
+def named(dims: Sequence[Dim]) -> list[int | str]:
+    return [dim if isinstance(dim, int) else dim.name for dim in dims]
+
+
 def described(shape: Shape) -> str:
-    rows, columns = (dim if isinstance(dim, int) else dim.name for dim in shape)
+    rows, columns = named(shape)
     if columns == 1:
         return "a number" if rows == 1 else f"a vector of length {rows}"
-    return f"a row of length {columns}" if rows == 1 else f"a {rows} × {columns} matrix"
+    return f"a row of length {columns}" if rows == 1 else f"a matrix of size {rows} × {columns}"
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,11 @@ from grader.notation import binders, functions
 from grader.notation import operations as ops
 from grader.notation.errors import Misfit, NotationError, ShapeError, Unreadable
 from grader.notation.products import Factor, ambiguity, product
+from grader.notation.python import ENTRYWISE
 from grader.notation.scripts import peeled, scripted
 from grader.notation.symbols import SCALAR
 from grader.notation.syntax import Syntax
-from grader.notation.tree import Binder, Bound, Node, Op, is_op, walk
+from grader.notation.tree import Binder, Bound, Node, Number, Op, is_op, walk
 
 if TYPE_CHECKING:
     from grader.notation.resolve import Resolver
@@ -26,7 +27,12 @@ _INVERTIBLE = ("sin", "cos", "tan", "cot", "sec", "csc")
 
 
 def term(resolver: Resolver, run: Run) -> Node:
-    return product(_factors(resolver, run), resolver.table.loose_dot)
+    factors = _factors(resolver, run)
+    match [factor.node for factor in factors]:
+        case [Number(whole), Op("quotient", (Number(top), Number(bottom)))] if run[1].rule == "pair":
+            if whole.denominator == 1 and top < bottom:
+                raise Unreadable("This may be a mixed number or a product. Put `+` or `·` between.", run[1].start)
+    return product(factors, resolver.table.loose_dot)
 
 
 def _factors(resolver: Resolver, run: Run) -> list[Factor]:
@@ -36,7 +42,7 @@ def _factors(resolver: Resolver, run: Run) -> list[Factor]:
         sign, negative = "", False
         while run[at].rule in ("times", "sign"):
             if run[at].rule == "times":
-                sign = run[at].text
+                sign = ENTRYWISE if (run[at].text, run[at].token.word) == ("*", ENTRYWISE) else run[at].text
             negative ^= run[at].text == "-"
             at += 1
         head, suffixes = peeled(run[at])

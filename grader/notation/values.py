@@ -1,4 +1,4 @@
-"""Finding the value in an answer: which statement, and which member of its chain. Form alone decides."""
+"""The value in an answer: which member of a chain, and in what shape. Form alone decides."""
 
 import contextlib
 import re
@@ -9,14 +9,18 @@ from itertools import pairwise
 from grader.notation import numerals, words
 from grader.notation import operations as ops
 from grader.notation.atoms import Atom, group_end, mark, split, top_level
-from grader.notation.conditionals import as_cases, with_plain_cases
-from grader.notation.declarations import head_of
+from grader.notation.candidates import candidates_in, is_a_count, is_comment, label_of
+from grader.notation.conditionals import with_plain_cases
+from grader.notation.conditions import joined, links
+from grader.notation.entries import check_order, in_order, with_entries_labelled
 from grader.notation.errors import Misfit, NotationError, UnknownSymbol, Unreadable
 from grader.notation.page import Page, checked_atoms, is_label, page_of
 from grader.notation.prose import Statement
 from grader.notation.symbols import SCALAR, Shape, Spelling, Symbol, Table, described
 from grader.notation.tree import Node, Op, count_uses, is_op
-from grader.notation.vocabulary import RELATIONS
+from grader.notation.vocabulary import LETTERS, RELATIONS
+
+_ALTERATION = r"(-|\d+[-+*·/]?|\\frac\d+|log|ln|exp|sqrt|√)?□(\^-1|\^2|[-+*/]\d+)?"
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class Form:
     in_terms_of: Sequence[Symbol] = ()
     numeric: bool = False
     has_unit: bool = False
+    per: Sequence[str] = ()
+    """What it is counted for, if that is stated: `token`, say."""
     is_threshold: bool = False
     is_dimensions: bool = False
     """It is an array's shape, so `×` separates."""
@@ -53,6 +59,10 @@ class Reading:
     hedged: bool
     """They are offered as alternatives, and do not merely share a text."""
     ignored: tuple[str, ...]
+    goes_on: bool = False
+    """The words after it may complete it, as "clipped to [0, 1]" does."""
+    proviso: Node | None = None
+    """An inequality under which alone it is said to hold."""
 
 
 class WrongShape(Misfit):
@@ -74,9 +84,9 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
         atoms = _with_dimensions_listed(atoms)
     if not boxes or any(atom.text in words.CONDITIONS and atom.start in boxes[-1] for atom in atoms):
         atoms = with_plain_cases(atoms)
-    page = page_of(text, _without_labelled_brackets(_with_arrow(atoms)), boxes, table)
+    page = page_of(text, with_entries_labelled(_with_arrow(atoms), form.labels), boxes, table)
     finder = _Finder(page, form, units)
-    candidates = _candidates(page, form)
+    candidates = candidates_in(page, form.names, form.labels)
     if not candidates:
         raise Unreadable("No formula or number was found in this answer.")
     if entries := finder.entries(candidates):
@@ -88,11 +98,29 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
             if isinstance(form.shape and form.shape[0], int) and _may_be_scattered(error, page):
                 raise Unreadable("The entries were not all found. Write them as `(a, b)`.") from None
             raise
+        if not boxes:
+            check_order(page, values[-1].atoms, form.labels)
+    if form.per and (others := [each for each in values[-1].unit.split(" / ")[1:] if each not in form.per]):
+        raise Unreadable(f"This is given per {others[0]}, and is asked for per {form.per[0]}.")
+    tail = text[max(atom.end for value in values for atom in value.atoms) :]
+    if said := words.retraction(tail, is_count=form.numeric and is_a_count(candidates[-1])):
+        raise Unreadable(f"The words “{said}” may change the value. Put all of the answer in `\\boxed{{…}}`.")
     bare = not any(atom.kind == "span" for atom in atoms) or form.numeric
     hedged = bare and all(words.HEDGES.intersection(each.before) or each.before == [","] for each in candidates[1:])
     # `z = 0.5, a = 0.6` is work on the way, not two guesses.
-    hedged = hedged and len(set(filter(None, map(_label, candidates)))) < 2
-    return Reading(values, hedged, page.left_over([value.atoms for value in values]))
+    hedged = hedged and len(set(filter(None, map(label_of, candidates)))) < 2
+    listed = candidates if candidates[-1].before == [","] else candidates[:-1]
+    hedged = hedged and all(set(each.after[:1]) <= words.HEDGES | set(",.;") for each in listed)
+    ignored = page.left_over([value.atoms for value in values])
+    return Reading(values, hedged, ignored, words.goes_on(tail), _proviso(page, candidates[-1]))
+
+
+def _proviso(page: Page, value: Statement) -> Node | None:
+    following = next((after for each, after in pairwise(page.statements) if each is value), None)
+    if following and following.before in (["if"], ["when"]) and not split(following.atoms, "=≠")[1]:
+        with contextlib.suppress(NotationError):
+            return joined("∧", links(page, following.atoms, None)) if following.has_relation else None
+    return None
 
 
 def _with_arrow(atoms: Sequence[Atom]) -> Sequence[Atom]:
@@ -119,92 +147,6 @@ def _with_dimensions_listed(atoms: Sequence[Atom]) -> list[Atom]:
     return [mark(",", atom) if atom.text in ("×", "x", "X", "*", "by") else atom for atom in atoms]
 
 
-def _without_labelled_brackets(atoms: Sequence[Atom]) -> list[Atom]:
-    """`(L = a, H = b)` is `L = a, H = b`."""
-    heads = [(index, atom) for index, atom in top_level(atoms) if atom.kind != "span" and atom.text != "."]
-    if len(heads) == 1 and heads[0][1].text == "(":
-        inside = atoms[heads[0][0] + 1 : group_end(atoms, heads[0][0])]
-        items = split(inside, ",")[0]
-        if len(items) > 1 and all(split(item, "=:")[1] for item in items):
-            return list(inside)
-    return list(atoms)
-
-
-def _candidates(page: Page, form: Form) -> list[Statement]:
-    """The statements that may be the answer."""
-    found = list(page.statements)
-    if page.boxes:
-        return [statement for statement in found if page.is_boxed(statement.atoms)]
-    if any(words.HEDGES.intersection(statement.before) for statement in found[1:]):
-        return [statement for statement in found if not _is_mention(statement, None)] or found
-    if cases := as_cases([statement for statement in found if not _is_subject(statement)]):
-        return [cases]
-    if form.labels and len(found) == len(form.labels):
-        return found
-    if found and words.LEADS_IN.intersection(found[-1].before[-1:]):
-        found = [*(statement for statement in found[:-1] if not _is_count(statement)), found[-1]]
-    arrows = [index for index, statement in enumerate(found) if "⇒" in statement.before]
-    found = found[arrows[-1] :] if arrows else found
-    named = [statement for statement in found if _label(statement) in form.names]
-    found = named or [each for each in found if not (each.is_aside and each.has_relation)] or found
-    found = [each for each in found if [atom.text for atom in each.atoms[-2:]] != ["=", "0"]] or found
-    kept: list[Statement] = []
-    previous = None
-    for statement in found:
-        if not _is_mention(statement, kept and kept[-1] is previous):
-            kept.append(statement)
-        previous = statement
-    return kept or found
-
-
-def _is_comment(statement: Statement) -> bool:
-    """Mathematics that a sentence does not put forward, or a formula in words."""
-    if words.HEDGES.intersection([*statement.before, *statement.after[:2]]):
-        return False
-    if not statement.atoms[0].maths:
-        return statement.inline and sum(atom.kind == "word" and len(atom.text) > 6 for atom in statement.atoms) > 1
-    return statement.inline and (statement.is_aside or statement.before[-1] not in words.LEADS_IN | {","})
-
-
-def _is_subject(statement: Statement) -> bool:
-    return statement.after[:1] == ["is"] and not statement.has_relation
-
-
-def _is_count(statement: Statement) -> bool:
-    """As in "over all 3! = 6 orderings"."""
-    noun = "".join(statement.after[:1])
-    is_noun = noun.isascii() and noun.endswith("s") and noun not in words.COMMON
-    return is_noun and statement.before[-1:] in (["all"], ["the"], ["over"], ["of"], ["across"])
-
-
-def _is_mention(statement: Statement, follows_candidate: object) -> bool:
-    """A name or a whole number that the prose only speaks of, as in "the value of player 2 is"."""
-    atoms, before, after = statement.atoms, statement.before, statement.after
-    is_name = is_label(atoms) or (atoms[0].text in "∇∂" and not statement.has_relation)
-    if not (is_name or (len(atoms) == 1 and atoms[0].text.isdigit())) or words.HEDGES.intersection(
-        [*before[-2:], *after[:2]]
-    ):
-        return False
-    if follows_candidate and set(before) <= {",", "and", "to", "."} and not (is_name and after[:1] == ["is"]):
-        return False
-    if before and before[-1] in words.LEADS_IN - {"by", "as", "so", "then", "thus", "hence", "therefore"}:
-        return False
-    return bool(before) or (is_name and bool(after) and after[0] not in ",.") or after[:1] == [":"]
-
-
-def _label(statement: Statement) -> Spelling | None:
-    members, signs = split(statement.atoms, "=")
-    return head_of(members[0], "", call=True).spelling if signs and is_label(members[0]) else None
-
-
-def _entry_label(statement: Statement) -> str:
-    """An entry's name or, for `dL/dw = …`, what it is the derivative by."""
-    members, signs = split(statement.atoms, "=")
-    written = "".join(atom.text for atom in members[0] if atom.text not in "{}()")
-    slope = re.fullmatch(r"(?:\\frac)?[∂d]\w*/?[∂d](\w+)", written) if signs else None
-    return slope[1] if slope else "".join(_label(statement) or ())
-
-
 class _Finder:
     def __init__(self, page: Page, form: Form, units: dict[int, str]) -> None:
         self._page, self._form, self._units = page, form, units
@@ -220,7 +162,7 @@ class _Finder:
                     raise Misfit("The answer offers several values. Give one.") from misfit
                 misfits.append(misfit)
             except Unreadable as error:
-                if not _is_comment(statement) or all(map(_is_comment, candidates)):
+                if not is_comment(statement) or all(map(is_comment, candidates)):
                     raise
                 passed_over.append(error)
         if not values:
@@ -238,37 +180,12 @@ class _Finder:
         if any(words.HEDGES.intersection(each.before) for each in candidates[1:]):
             return None
         try:
-            values = [self._last_member(each, (columns, 1)) for each in self._in_order(candidates)]
+            read = {id(each): self._last_member(each, (columns, 1)) for each in candidates}
         except WrongShape:
             return None
+        values = [read[id(each)] for each in in_order(candidates, self._form.labels, self._page.text)]
         node = ops.listed([value.node for value in values])
         return Value(self._fitted(node, self._form.shape), "", [atom for value in values for atom in value.atoms])
-
-    def _in_order(self, entries: Sequence[Statement]) -> Sequence[Statement]:
-        def position(statement: Statement) -> int | None:
-            label = _entry_label(statement).lower()
-            beside = [statement.before[::-1], statement.after[:3]]
-            for said in ([label, *label.split("_")], *(beside if entries[0].before else beside[::-1])):
-                for word in said:
-                    for index, names in enumerate(self._form.labels):
-                        if word in names:
-                            return index
-            return None
-
-        positions = [position(statement) for statement in entries]
-        if set(positions) == set(range(len(entries))):
-            return [entries[positions.index(index)] for index in range(len(entries))]
-        labels = list(map(_entry_label, entries))
-        if not all(labels) or len(set(labels)) < len(labels):
-            return entries
-        numbered = [re.fullmatch(r"(.*?)(\d+)\W*", label) for label in labels]
-        if len({match and match[1] for match in numbered}) == 1 and all(numbered):
-            order: list[int | str] = [int(match[2]) for match in numbered if match]
-        elif sorted(labels) == list("xyz"[: len(labels)]):
-            order = list(labels)
-        else:
-            raise Unreadable("It is not clear which entry is which. Write them as `(a, b)`, in the order asked for.")
-        return [entries[order.index(each)] for each in sorted(order)]
 
     def _last_member(self, statement: Statement, shape: Shape | None) -> Value:
         members, signs = split(statement.atoms, RELATIONS)
@@ -285,6 +202,10 @@ class _Finder:
         before = statement.before if len(members) == 1 else []
         if word := words.changing_word(before, statement.after):
             raise Unreadable(f"The word “{word}” changes the value. Write all of the answer as a formula.")
+        if self._form.leading and (aim := words.aim(statement.before)) not in (None, self._form.leading):
+            raise Misfit(f"This is to be {self._form.leading}imised, not {aim}imised.")
+        if len(members) > 1 and (name := _altered_name(members[0], self._form.names)):
+            raise Unreadable(f"This gives something other than {name}. Solve for it.", members[0][0].start)
         faults: list[NotationError] = []
         for member in filter(None, reversed(members)):
             if faults and member is members[0] and is_label(member) and isinstance(faults[0], Misfit):
@@ -315,7 +236,7 @@ class _Finder:
         needed = self._form.in_terms_of
         if needed and not any(count_uses(node, symbol) for symbol in needed):
             raise Misfit(f"The answer must be in terms of {', '.join(symbol.name for symbol in needed)}.")
-        return Value(node, unit, atoms)
+        return Value(node, unit or self._units.get(numerals.THROUGHOUT, ""), atoms)
 
     def _without_leading(self, atoms: Sequence[Atom]) -> Sequence[Atom]:
         start = int(atoms[0].text == "arg")
@@ -338,6 +259,17 @@ class _Finder:
                 raise WrongShape(node, shape)
             return ops.as_row(node)
         return node
+
+
+def _altered_name(label: Sequence[Atom], names: Sequence[Spelling]) -> str | None:
+    """The name of what is asked for, if the label is a function of it such as `1 - K` or `\\log K`."""
+    written = "".join(LETTERS.get(atom.text, atom.text) for atom in label if atom.text not in "{}")
+    written = written if "^(" in written else re.sub("[()]", "", written)
+    for name in map("".join, names):
+        before, found, after = written.partition(name)
+        if found and (before or after) and re.fullmatch(_ALTERATION, f"{before}□{after}"):
+            return name
+    return None
 
 
 def _without_space(atoms: Sequence[Atom]) -> Sequence[Atom]:

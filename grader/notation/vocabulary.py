@@ -46,6 +46,7 @@ MARKS = _table(
     ⇒ => ==> <=> -> --> ⇒ ⟹ ⇔ ⟺ → ∴ \Rightarrow \Longrightarrow \implies \iff \Leftrightarrow \Longleftrightarrow
     ⇒ \therefore \to \rightarrow \longrightarrow
     - - − – ‐ ‑ ﹣
+    ⊗ ⊗ \otimes
     ± ± ∓ \pm \mp +/-
     · · ⋅ ∙ • \cdot \bullet \cdotp ・
     × × ✕ ⨯ \times
@@ -96,10 +97,14 @@ FUNCTIONS = _table(
     """
     exp exp
     log log ln
+    log1p log1p
+    expm1 expm1
     log2 log2
     log10 log10
     sqrt sqrt
     rsqrt rsqrt
+    cbrt cbrt
+    eye eye
     abs abs
     square square
     sign sign sgn

@@ -4,34 +4,53 @@ import re
 from collections.abc import Sequence
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-LEADS_IN = _words(
+LEADS_IN = word_set(
     ": ⇒ is are be was equals equal get gets gives give yields obtain obtains have has becomes receives earns "
     "takes stays remains "
     "so thus hence therefore then answer about approximately approx roughly around as by namely i.e. i.e it's that's"
 )
-DEFINES = _words("where with let define defining denote denoting here writing write put set")
-SETS_ASIDE = DEFINES | _words("since because if when for using use recall setting assuming note given substituting")
-HEDGES = _words("or maybe perhaps possibly either alternatively actually vs versus")
-EXCEPTS = _words("except unless excluding")
-CONDITIONS = _words("if when otherwise else")
+DEFINES = word_set("where with let define defining denote denoting here writing write put set")
+SETS_ASIDE = DEFINES | word_set("since because if when for using use recall setting assuming note given substituting")
+HEDGES = word_set("or maybe perhaps possibly either alternatively actually vs versus")
+EXCEPTS = word_set("except unless excluding")
+CONDITIONS = word_set("if when otherwise else")
+PREPOSITIONS = word_set("of in on for with from per over than under by as to at across between among and")
+NUMBERED_THINGS = word_set("player token class layer head sample row column entry state arm leaf feature label")
+TIMES = re.compile(r"m?s|ns|us|min|(?:milli|micro|nano)?sec(?:ond)?s?|minutes?|hours?|days?|[毫微纳]?秒|分钟|小时|天")
 UNITS = re.compile(r"(?i:[kmgt]i?b|(?:kilo|mega|giga|tera|kibi|mebi|gibi)?(?:byte|bit)s?|nats?)|B|.*字节")
 
 # Beside a formula these change its value, so they cannot be passed over.
-_CHANGES_WHAT_FOLLOWS = _words(
+_CHANGES_WHAT_FOLLOWS = word_set(
     "not isn't never minus negative negated negation opposite twice double half triple inverse reciprocal square "
     "root log logarithm exponential transpose than least most below above under over times plus between except "
     "proportional sum mean average absolute"
 )
-_CHANGES_WHAT_PRECEDES = _words(
+_FUNCTIONS_OF = word_set("complement sigmoid softmax derivative gradient integral norm trace determinant")
+_CHANGES_WHAT_PRECEDES = word_set(
     "plus minus squared cubed divided multiplied over transposed inverted negated halved doubled factorial summed "
-    "averaged hundred thousand thousands million millions billion percent wrong incorrect false isn't degrees"
+    "averaged hundred thousand thousands million millions billion percent wrong incorrect false isn't degrees "
+    "inverse transpose"
+)
+_GAP = r"(?:[\s$`*},，(（]|\\[()\]]|\\text|\\q?quad|{)*"
+_RETRACTION = re.compile(
+    rf"\b(wait|oops|sorry|scratch that|correction)\b[,:!—]|(不对|更正)[，,：:]"
+    rf"|^{_GAP}((?:with|but with) (?:the |an? )?(?:opposite|flipped|negative|minus) sign)"
+    rf"|^{_GAP}(?:for|if|when)\b(?! +(?:all|each|every|any)\b)[^.]*?\b(otherwise|others?|else)\b"
+    rf"|^{_GAP}(?:\w+ )?(each for|for the \w+, and the same)\b",
+    re.IGNORECASE,
+)
+_FRACTION_IN_WORDS = re.compile(r"\b((?:half|third|quarter|(?:four|fif|six|seven|eigh|nin|ten)th)s?)\b|(.分之.)")
+_COMPLETION = re.compile(
+    rf"^{_GAP}(?:then )?(?:clipp|clamp|mask|project|restrict)ed\b"
+    r"|\bsums? [a-z ]{0,20}(?:over|from)\b|\bbytes? each\b",
+    re.IGNORECASE,
 )
 _CHINESE_CUES = (
-    (re.compile("(不是|不等于|并非|负|大于|小于|至少|至多|一半|两倍)$"), "not"),
+    (re.compile("(不是|不需要|无需|不等于|并非|负|大于|小于|至少|至多|一半|两倍)$"), "not"),
     (re.compile("^(万|千|百|亿|加上|减去|除以|乘以|的(平方|倒数|相反数|一半|转置))"), "plus"),
     (re.compile("^或|或者?是?$|也许|可能"), "or"),
     (re.compile("^(和|与|及|且)$"), "and"),
@@ -47,7 +66,7 @@ COMMON = (
     | HEDGES
     | CONDITIONS
     | _CHANGES_WHAT_PRECEDES
-    | _words(
+    | word_set(
         "the an and of to in on at it we no not my our its this that which all any each per from up do can but "
         "will new also both into one two only just than times bytes find need take next now term terms step "
         "subject such case cases i'm arg"
@@ -64,11 +83,36 @@ def cue(word: str) -> str:
 
 def is_numbered(word: str) -> bool:
     """Whether a number after this word only counts something, as in "Step 2"."""
-    return word.lower() in ("step", "line", "equation", "eq", "part", "method") or word.endswith(("第", "步骤"))
+    return word.lower() in ("step", "line", "equation", "eq", "part", "method", "problem", "question") or word.endswith(
+        ("第", "步骤")
+    )
+
+
+def is_changing_remark(remark: Sequence[str]) -> bool:
+    """As `(in millions)` and `(transposed)` are."""
+    return len(remark) == 1 + (remark[0] == "in") and remark[-1] in _CHANGES_WHAT_PRECEDES
+
+
+def retraction(tail: str, *, is_count: bool) -> str | None:
+    """Words after a value that take it back or confine it. After a count, a share in words may be the answer."""
+    found = _RETRACTION.search(tail) or (_FRACTION_IN_WORDS.search(tail) if is_count else None)
+    return next(filter(None, found.groups())) if found else None
+
+
+def goes_on(tail: str) -> bool:
+    return bool(_COMPLETION.search(tail))
+
+
+def aim(before: Sequence[str]) -> str | None:
+    """`min` or `max`, if a verb for one stands just before a formula."""
+    verbs = [word for word in before[-2:] if word != ":"][-1:]
+    return next((word[:3] for word in verbs if re.fullmatch("m(in|ax)imi[sz]e", word)), None)
 
 
 def changing_word(before: Sequence[str], after: Sequence[str]) -> str | None:
     """A word next to a formula that would give it another value."""
+    if before[-1:] == ["of"] and _FUNCTIONS_OF.intersection(before[-2:]):
+        return before[-2]
     for position, word in enumerate(reversed(before[-4:])):
         if word in LEADS_IN - {"about", "approximately", "equal", "by", "as"} or word in ",.;":
             if word in ("is", "be", "equals") and "not" in before[-position - 3 :]:

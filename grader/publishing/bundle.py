@@ -43,7 +43,8 @@ def instructions(assignment: Assignment, minutes: int) -> Iterator[str]:
     yield f"Autograder points: {sum(part.points for part in automatic if not part.bonus):g}."
     if manual := [part for part in assignment.parts if part.kind == "text"]:
         yield "Enable manual grading and add these questions, which carry no autograder points:"
-        yield from (f"  {part.id}: {part.points:g} points{' (bonus)' * part.bonus}" for part in manual)
+        for part in manual:
+            yield f"  {part.id}: {part.points:g} point{'s' * (part.points != 1)}{' (bonus)' * part.bonus}"
     tasks = [problem.code for problem in assignment.problems if problem.code]
     if not tasks:
         yield f"Container: the smallest (0.5 CPU, 768 MB) is enough. Timeout: {minutes} minutes."

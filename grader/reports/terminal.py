@@ -66,7 +66,8 @@ def _in_brief(reports: Sequence[Report]) -> str:
     scores = [round(report.score, 2) for report in reports]
     counts = Counter(part.verdict for report in reports for part in report.parts)
     return (
-        f"{len(reports):,} submissions. Scores, of {reports[0].max_score:g}: lowest {min(scores):g}, "
+        f"{len(reports):,} submission{'s' * (len(reports) != 1)}. "
+        f"Scores, of {reports[0].max_score:g}: lowest {min(scores):g}, "
         f"median {statistics.median(scores):g}, highest {max(scores):g}.\n"
         f"Parts: {', '.join(f'{counts[verdict]:,} {verdict}' for verdict in COLOURS if counts[verdict])}.\n"
     )

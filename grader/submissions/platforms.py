@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from grader.submissions.listing import Item
 from grader.submissions.model import Student, Upload
@@ -55,13 +56,28 @@ def _claims(items: Sequence[Item]) -> list[_Claim | None]:
     matches = [None if item.is_folder else _CANVAS.fullmatch(item.name) for item in items]
     # Canvas numbers each file apart, so `exam_2025_01_a.md` and `exam_2025_01_b.md` are not its names.
     uses = Counter(match.group("id", "attachment") for match in matches if match)
+    is_titled = _share_a_title([match for match in matches if match])
     claims: list[_Claim | None] = []
     for item, canvas in zip(items, matches, strict=True):
         if moodle := _MOODLE.fullmatch(item.name):
             claims.append(_Claim(Student(shown(moodle["name"]), moodle["id"]), moodle["file"]))
-        elif canvas and uses[canvas.group("id", "attachment")] == 1 and not _WORK.fullmatch(canvas["name"] or ""):
+        elif (
+            canvas
+            and uses[canvas.group("id", "attachment")] == 1
+            and not (is_titled or _WORK.fullmatch(canvas["name"] or ""))
+        ):
             student = Student(shown(canvas["name"] or ""), canvas["id"])
             claims.append(_Claim(student, canvas["file"], bool(canvas["late"] or canvas["late_anon"])))
         else:
             claims.append(None)
     return claims
+
+
+def _share_a_title(matches: Sequence[re.Match[str]]) -> bool:
+    """Whether one name heads every file, and two are of a kind that a student hands in once.
+
+    Then it is the work's title, as in `project_1_2031_a.md`. Taking it for a student's would merge the class.
+    """
+    kinds = Counter(match["file"] if match["file"].endswith(".py") else Path(match["file"]).suffix for match in matches)
+    names = {match["name"] for match in matches}
+    return len(names) == 1 and all(names) and max(kinds.values()) > 1

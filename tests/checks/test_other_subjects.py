@@ -6,8 +6,13 @@ from pathlib import Path
 import pytest
 
 import grader
+from grader.algebra.equality import Key
+from grader.algebra.freedoms import same_growth
+from grader.algebra.trial import Agreement, Counterexample
 from grader.checks.written import WrittenChecks
 from grader.course.loading import load_assignment
+from grader.notation.symbols import Table
+from grader.notation.values import Form, read_value
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "example" / "assignments" / "backprop"
 NOT_RIGHT = {"wrong", "review"}
@@ -87,3 +92,17 @@ def test_deeply_nested_powers_are_printed_at_once():
 @pytest.mark.parametrize(("key", "answer"), [("A", "(" * 40 + "A" + ")^{-1}" * 40), ("A^{16} A^{16}", "A " * 32)])
 def test_a_proof_that_would_grow_without_bound_is_given_up(key, answer):
     assert grader.compare(key, answer, {"A": "matrix 2, 2"}).verdict in ("correct", "review")
+
+
+@pytest.mark.parametrize(
+    ("key", "same", "others"),
+    [
+        (r"n \log n", [r"n \log n + 1000 n", r"\log(n!)"], [r"n \log n + n^{1.001}", r"n \log n \log \log n", "2^n"]),
+        ("2^n", ["2^{n+1} + n^9"], ["3^n", "n 2^n"]),
+        ("n d", ["(n + d)^2 - n^2 - d^2"], ["n + d", "0"]),
+    ],
+)
+def test_orders_of_growth_are_told_apart(key, same, others):
+    key, *answers = (read_value(text, Table(open=True), Form()).values[0].node for text in [key, *same, *others])
+    outcomes = [type(same_growth(Key(key), answer)) for answer in answers]
+    assert outcomes == [Agreement] * len(same) + [Counterexample] * len(others)

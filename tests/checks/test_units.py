@@ -1,4 +1,7 @@
 import itertools
+from fractions import Fraction
+
+import pytest
 
 from grader.checks import units
 
@@ -12,3 +15,18 @@ def test_the_conversions_that_do_without_pint_agree_with_it(monkeypatch):
         quick = [units.factors(*pair) for pair in pairs]
     monkeypatch.setattr(units, "_plain_factor", lambda *arguments: None)
     assert quick == [units.factors(*pair) for pair in pairs]
+
+
+@pytest.mark.parametrize(
+    ("written", "wanted", "factors"),
+    [
+        ("MB", "GB", [Fraction(1, 1024), Fraction(1, 1000)]),
+        ("B", "KB", [Fraction(1, 1024), Fraction(1, 1000)]),
+        ("MiB", "GiB", [Fraction(1, 1024)]),
+        ("MB / s", "GB / s", [Fraction(1, 1000)]),
+        ("GiB / s", "GB / s", [Fraction(1024**3, 1000**3)]),
+        ("秒", "ms", [1000]),
+    ],
+)
+def test_sizes_count_in_1024s_or_in_1000s_and_rates_in_1000s(written, wanted, factors):
+    assert units.factors(written, wanted) == factors

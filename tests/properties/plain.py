@@ -87,7 +87,7 @@ def _operation(node: Op) -> tuple[str, int]:
         case "power" | "matrix_power", [base, exponent]:
             is_simple = isinstance(exponent, Number) or re.fullmatch(r"-?[A-Za-z0-9]", plain(exponent))
             raised = _at_least(_NEGATIVE, exponent) if is_simple else f"({plain(exponent)})"
-            return f"{_at_least(_ATOM, base)}**{raised}", _POWER
+            return f"{_at_least(_ATOM, base)}{'**' if 1 in base.shape else '^'}{raised}", _POWER
         case "root", [value, order]:
             return f"{_at_least(_ATOM, value)}**(1/{_at_least(_ATOM, order)})", _POWER
         case "logarithm", [value, base]:
