@@ -43,7 +43,7 @@ class Mutant:
         # Such a problem admits `q k^T` for an inner product, so the text does not mean what the tree does.
         if table.loose_dot and _has_outer_product(self.node):
             return False
-        # A matrix's root is outside the notation, and is refused before any comparing.
+        # A matrix's root is outside the notation.
         exponents = [each.args[1] for each in walk(self.node) if is_op(each, "matrix_power")]
         if any(count_uses(exponent, "quotient") for exponent in exponents):
             return False

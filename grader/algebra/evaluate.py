@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache, partial, reduce
 from operator import add, mul, neg, sub
 from typing import TYPE_CHECKING, cast
@@ -225,8 +226,7 @@ class Evaluator:
             case "root":
                 return arithmetic.power(values[0], arithmetic.divide(arithmetic.number(1), values[1]))
             case "matrix_power":
-                if abs(exponent := arithmetic.integer(values[1])) > _HIGHEST_MATRIX_POWER:
-                    raise TooLarge(f"A matrix's power is past the limit of {_HIGHEST_MATRIX_POWER}.")
+                exponent = self._matrix_exponent(values[1])
                 matrix = values[0] if abs(exponent) == 1 else mapped(partial(arithmetic.function, "inexact"), values[0])
                 return matrices.power(matrix, exponent, arithmetic)
             case "norm":
@@ -247,6 +247,13 @@ class Evaluator:
         if node.shape != SCALAR:
             self.steps += _STEPS_A_TERM * len(cells(values[0]))
         return mapped(partial(arithmetic.function, node.name), values[0])
+
+    def _matrix_exponent(self, value: Scalar) -> int:
+        """A matrix's root may well have a value, so it is past a limit and not undefined."""
+        with suppress(Undefined):
+            if abs(exponent := self._arithmetic.integer(value)) <= _HIGHEST_MATRIX_POWER:
+                return exponent
+        raise TooLarge(f"A matrix's power must be a whole number, within the limit of {_HIGHEST_MATRIX_POWER}.")
 
     def _softmax(self, matrix: Value) -> Value:
         """Along each row, or along a vector."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grader.notation.errors import ShapeError
 from grader.notation.symbols import SCALAR, Dim, Shape, described
-from grader.notation.tree import Node, Op, is_op, number, walk
+from grader.notation.tree import Node, Op, is_op, number
 
 
 def is_scalar(node: Node) -> bool:
@@ -117,8 +117,6 @@ def power(base: Node, exponent: Node) -> Node:
     scalar(exponent, "An exponent")
     if is_scalar(base) or is_vector(base):
         return Op("power", (base, exponent), base.shape)
-    if any(is_op(each, "quotient") or getattr(each, "value", 0) % 1 for each in walk(exponent)):
-        raise ShapeError("Only whole powers of a matrix are known here.")
     return Op("matrix_power", (square(base, "A power"), exponent), base.shape)
 
 
