@@ -12,7 +12,7 @@ from grader.notation.declarations import Declaration, declare
 from grader.notation.errors import NotationError
 from grader.notation.relations import has_relation, read_relations
 from grader.notation.symbols import Table
-from grader.notation.tree import is_op
+from grader.notation.tree import Name, is_op, walk
 from grader.notation.values import Form, read_value
 from grader.report import Result
 
@@ -42,7 +42,8 @@ def compare(key: str, answer: str, symbols: Mapping[str, str] | None = None, *, 
         return Result("missing", "No answer was given.")
     if is_relation:
         return guarded(lambda: judge_relation(node, answer, table)[0], answer)
-    formula = Formula(Key(node, partial=table.open), table, Form(), _EXACT, proofs=proofs)
+    form = Form(numeric=not any(isinstance(each, Name) for each in walk(node)))
+    formula = Formula(Key(node, partial=table.open), table, form, _EXACT, proofs=proofs)
     return guarded(lambda: formula.judge(answer)[0], answer)
 
 

@@ -24,6 +24,10 @@ class Imprecise(NoValue):
     """More precision may tell."""
 
 
+class NearPole(Imprecise):
+    """A divisor cannot be told from zero, and is known to be tiny."""
+
+
 class TooLarge(NoValue):
     """The message names the limit."""
 

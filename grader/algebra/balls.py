@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from flint import arb, ctx, fmpq, fmpz
 
-from grader.algebra.arithmetic import Imprecise, Scalar, TooLarge, Undefined
+from grader.algebra.arithmetic import Imprecise, NearPole, Scalar, TooLarge, Undefined
 
 PRECISION = 192
 """In bits."""
@@ -75,7 +75,7 @@ class Balls:
         if bottom == 0:
             raise Undefined("it divides by zero")
         if isinstance(bottom, arb) and bottom.contains(0):
-            raise Imprecise
+            raise NearPole if magnitude(bottom) < -64 else Imprecise
         return top / bottom
 
     def power(self, base: Scalar, exponent: Scalar) -> Scalar:

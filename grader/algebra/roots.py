@@ -11,12 +11,18 @@ from grader.algebra.points import Cell, Point
 from grader.algebra.trial import OutOfSteps
 
 Gap = Callable[[Point], Scalar]
+Along = Callable[[Scalar], Scalar | None]
+"""A gap as a function of one cell. None where it has no value."""
 
-_HALVINGS = 110
+# A square root halves the bits of a zero, and what is left must still be told from other numbers.
+_HALVINGS = 170
+_FIRST_HALVINGS = 10
+_SECANTS = 9
 _MOST_ROOTS = 6
 _GRID = [
     sign * fmpq(1009, 1000) * fmpq(2) ** power for sign in (1, -1) for power in (-30, -12, *range(-6, 9), 12, 20, 40)
 ]
+_FAR_GRID = [sign * fmpq(2) ** power for sign in (1, -1) for power in (-4000, -30, 40, 4000)]
 
 
 def on_zero(gap: Gap, point: Point, cell: Cell, marks: Sequence[Scalar] = (), *, every: bool) -> Iterator[Point]:
@@ -73,50 +79,93 @@ def zeros(gap: Gap, point: Point, cell: Cell, marks: Sequence[Scalar] = (), *, e
             if _is_zero(along(root := start - here / slope)):
                 return [root]
     near = [sign * mark * fmpq(tenths, 1000) for mark in marks[:8] for sign in (1, -1) for tenths in (997, 1003)]
-    return [root for root in _scanned(along, sorted({*_GRID, *near, start})) if _is_zero(along(root))]
+    roots = [root for root in _scanned(along, sorted({*_GRID, *near, start})) if _is_zero(along(root))]
+    return roots + [root for root in (_far(along) if every else ()) if _is_zero(along(root))]
+
+
+def _far(along: Along) -> Iterator[Scalar]:
+    """A logarithm has its zeros at any distance, whatever its constants."""
+    for low, high in zip(_FAR_GRID[::2], _FAR_GRID[1::2], strict=True):
+        left, right = along(low), along(high)
+        if left is not None and right is not None and left * right < 0:
+            while abs(magnitude(high) - magnitude(low)) > 1:
+                middle = low * fmpq(2) ** ((magnitude(high) - magnitude(low)) // 2)
+                height = along(middle)
+                low, high = (middle, high) if height is not None and height * left > 0 else (low, middle)
+            yield _root(along, *sorted((low, high)))
 
 
 def _is_zero(height: Scalar | None) -> bool:
     return height is not None and BALLS.same(height, 0) and magnitude(height) < -64
 
 
-def _scanned(along: Callable[[Scalar], Scalar | None], grid: Sequence[Scalar]) -> list[Scalar]:
+def _scanned(along: Along, grid: Sequence[Scalar]) -> list[Scalar]:
     """Changes of sign, the ends of the domain, and turning points, at which a zero may only be touched."""
 
-    def sign(value: Scalar) -> int | None:
-        height = along(value)
-        return None if height is None else int(height > 0) - int(height < 0)
+    def slope(value: Scalar) -> Scalar | None:
+        with precision(2 * ctx.prec):
+            here, there = (along(value + side * fmpq(2) ** -_HALVINGS) for side in (-1, 1))
+            return None if here is None or there is None else there - here
 
-    def rises(value: Scalar) -> int | None:
-        here, there = (along(value + side * fmpq(2) ** -_HALVINGS) for side in (-1, 1))
-        return None if here is None or there is None else int(there > here) - int(there < here)
-
-    heights = [(value, along(value)) for value in grid]
+    heights = {value: along(value) for value in grid}
     found: list[Scalar] = []
-    for (low, left), (_, middle), (high, right) in zip(heights, heights[1:], heights[2:], strict=False):
-        is_dip = None not in (left, middle, right) and abs(middle) < abs(left) and abs(middle) < abs(right)  # type: ignore[arg-type]
-        if is_dip and left * right > 0 and len(found) < _MOST_ROOTS:  # type: ignore[operator]
-            found.append(_bisected(rises, low, high))
-    signs = [(value, sign(value)) for value in sorted({*grid, *map(centre, found)})]
+    for low, middle, high in zip(grid, grid[1:], grid[2:], strict=False):
+        left, here, right = heights[low], heights[middle], heights[high]
+        if left is None or here is None or right is None or len(found) == _MOST_ROOTS:
+            continue
+        if abs(here) < abs(left) and abs(here) < abs(right) and left * right > 0:
+            found.append(_root(slope, low, high))
+    heights |= {value: along(value) for value in map(centre, found)}
+    signs = [(value, _sign(heights[value])) for value in sorted(heights)]
     changes = [(low, high) for (low, left), (high, right) in pairwise(signs) if left != right]
     changes.sort(key=lambda ends: abs(ends[0]))
-    return [*(_bisected(sign, *ends) for ends in changes[:_MOST_ROOTS]), *found, fmpq(0)]
+    return [*(_root(along, *ends) for ends in changes[:_MOST_ROOTS]), *found, fmpq(0)]
 
 
-def _bisected(sign: Callable[[Scalar], int | None], low: Scalar, high: Scalar) -> Scalar:
-    """A ball around the place where `sign` changes, or a short fraction if that is the place."""
-    first = sign(low)
-    for _ in range(_HALVINGS):
+def _sign(height: Scalar | None) -> int | None:
+    return None if height is None else int(height > 0) - int(height < 0)
+
+
+def _root(along: Along, low: Scalar, high: Scalar) -> Scalar:
+    """A ball around the place where the sign changes, or a short fraction if that is the place."""
+
+    def sign(value: Scalar) -> int | None:
+        if (found := _sign(along(value))) != 0:
+            return found
+        # Around a multiple zero, a wide stretch is lost in the rounding.
+        with precision(6 * ctx.prec):
+            return _sign(along(value))
+
+    first, width = sign(low), (high - low) / 2**_HALVINGS
+    for count in range(_HALVINGS):
+        guess = _by_secants(along, low, high) if count == _FIRST_HALVINGS else None
+        if guess is not None and low <= guess <= high and sign(guess - width) == first != sign(guess + width):
+            low, high = guess - width, guess + width
+            break
         middle = (low + high) / 2
-        if (found := sign(middle)) == 0:
-            # Around a multiple zero, a wide stretch is lost in the rounding.
-            with precision(6 * ctx.prec):
-                found = sign(middle)
-        low, high = (middle, high) if found == first else (low, middle)
+        low, high = (middle, high) if sign(middle) == first else (low, middle)
     short = fmpq((low * 720_720_000 + fmpq(1, 2)).floor(), 720_720_000)
-    if abs(short - low) <= 2**12 * (high - low) and (short != 0 or low <= 0 <= high):
+    if abs(short - low) <= 2**12 * width and (short != 0 or low <= 0 <= high):
         return short
-    return arb((low + high) / 2, 2**12 * (high - low))
+    with precision(2 * ctx.prec):
+        return arb((low + high) / 2, 2**12 * width)
+
+
+def _by_secants(along: Along, old: Scalar, new: Scalar) -> Scalar | None:
+    """Far quicker than halving, at a simple zero of a smooth gap."""
+    start, reach = new, 4 * abs(new - old)
+    with precision(2 * ctx.prec):
+        before = along(old)
+        for _ in range(_SECANTS):
+            if before is None or (here := along(new)) is None:
+                return None
+            if BALLS.same(here, before) or not _sign(here):
+                break
+            step = arb(here * (new - old) / (here - before))
+            if not abs(new - step - start) < reach:
+                return None
+            old, new, before = new, centre(new - step), here
+    return new
 
 
 def one_of_each(cells: Sequence[Cell], turn: int) -> list[Cell]:

@@ -12,8 +12,8 @@ from flint import arb
 
 from grader.algebra.arithmetic import Imprecise, NoValue, Scalar, Undefined
 from grader.algebra.balls import BALLS, precision
+from grader.algebra.edges import comparisons
 from grader.algebra.matrices import cells
-from grader.algebra.solutions import comparisons
 from grader.algebra.trial import Trial, standard_points
 from grader.limits import Limits
 from grader.notation import operations as ops

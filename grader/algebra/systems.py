@@ -1,4 +1,4 @@
-"""Points at which equations between vectors hold. No single cell can be moved there, so Newton's method moves many."""
+"""Points at which several equations hold, or one that no single cell can solve. Newton's method moves many cells."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,7 +17,7 @@ _MOST_SETBACKS = 3
 
 
 def solutions_near(trial: Trial, equations: Sequence[Node], start: Point) -> Iterator[tuple[Point, bool]]:
-    """By moving each symbol alone, and then all. With each, whether it tells more than that zero solves them."""
+    """Where the sides of each are equal, and whether that tells more than that a vector of zeros solves them."""
     gaps = [ops.add([each.args[0], ops.negated(each.args[1])]) for each in equations]
     evaluator = trial.evaluator(start)
     try:
@@ -29,9 +29,12 @@ def solutions_near(trial: Trial, equations: Sequence[Node], start: Point) -> Ite
         return
     free = [cell for cell in evaluator.read if cell[0].domain.kind in ("real", "nonzero", "definite")]
     groups = [[cell for cell in free if cell[0] is symbol] for symbol in dict.fromkeys(cell[0] for cell in free)]
-    for moving in [*groups, *[free] * (len(groups) > 1)]:
+    vectors = [group for group in groups if group[0][0].shape != (1, 1)]
+    # For an equation between vectors each symbol also moves alone, which reaches solutions of other kinds.
+    alone = groups if len(groups) > 1 and not all(map(ops.is_scalar, gaps)) else []
+    for moving in filter(None, [*alone, free]):
         if (point := _newton(trial, gaps, start, moving)) and point.is_admissible():
-            vanishes = any(all(arb(point.cell(cell)).contains(0) for cell in group) for group in groups)
+            vanishes = any(all(arb(point.cell(cell)).contains(0) for cell in group) for group in vectors)
             yield point, len(groups) == 1 or not vanishes
 
 

@@ -8,9 +8,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from grader.algebra.edges import has_vectors
 from grader.algebra.forms import form_of
 from grader.algebra.milestones import contains
-from grader.algebra.solutions import has_vectors
 from grader.checks.check import Check, Known, Numbers, Preview, symbols_named
 from grader.checks.links import Links, Step
 from grader.course.model import Assignment, Part

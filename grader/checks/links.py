@@ -6,10 +6,10 @@ from functools import lru_cache, partial
 from itertools import pairwise
 
 from grader.algebra.balls import BALLS
+from grader.algebra.edges import solved
 from grader.algebra.equality import Key, are_equal, compare
 from grader.algebra.matrices import Value
 from grader.algebra.points import Point
-from grader.algebra.solutions import solved
 from grader.algebra.trial import Counterexample, Outcome, Trial, Undecided, standard_points
 from grader.limits import Limits
 from grader.notation.latex import SIGNS, latex

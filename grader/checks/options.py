@@ -27,6 +27,9 @@ _DENIAL_AFTER = re.compile(
     r"|\s*[?:]\s*(?:no|false)\b)"
 )
 _DOUBT = re.compile(r"\b(?:not|no|never|wrong|worst|worse|least|except|neither|none|hardly|barely)\b|n['’]t|[不没无非]")
+# Chinese other than "and" and "or", or a comma after the list has had its "and".
+_LIST_BREAK = re.compile(r"(?![和与及以或者还是有])[\u3400-\u9fff]|(?:\band\b|[和与及])[^,]*,")
+_SECOND_THOUGHT = re.compile(r"\b(?:or|also|too|both|either|maybe|perhaps|actually|but|instead|answer)\b|[或也但]|其实")
 _LETTER_WORDS = word_set("and or option options choice answer is are the my it i choose pick correct")
 _LISTING_WORDS = _LETTER_WORDS | {"both", "all", "also", "too", "of", "them"}
 # Beside an option these leave it chosen, as do the words of the question.
@@ -51,6 +54,22 @@ class _Mentions:
     """Those that a sentence says something unknown of, as in "memory is idle"."""
     is_list: bool
     """No other words stand between those that are chosen."""
+
+
+def _substance(clause: _Mentions) -> int:
+    """How many words it has besides the options and what lists them."""
+    return sum(word not in _LISTING_WORDS for word in re.findall(r"[a-z]{2,}|[\u3400-\u9fff]{2}", clause.rest))
+
+
+def _is_bare(clause: _Mentions) -> bool:
+    return not _substance(clause)
+
+
+def _is_comment(clause: _Mentions) -> bool:
+    unknown = [word for word in re.findall(r"[a-z]{2,}", clause.rest) if word not in _FILLERS | _AFFIRMING]
+    return (len(unknown) > 1 or _substance(clause) > 1 > len(re.findall("[a-z]{2}", clause.rest))) and not (
+        _SECOND_THOUGHT.search(clause.rest)
+    )
 
 
 def _value(text: str) -> Fraction:
@@ -101,7 +120,9 @@ class Options:
                 places += [match.span()] * (is_plain and not is_denied)
         rest = self._names.sub(" ", text)
         between = self._names.sub(" ", text[places[0][0] : places[-1][1]]) if places else ""
-        is_list = all(len(word) == 1 or word in _FILLERS | _AFFIRMING for word in re.findall("[a-z]+", between))
+        is_list = not _LIST_BREAK.search(between) and all(
+            len(word) == 1 or word in _FILLERS | _AFFIRMING for word in re.findall("[a-z]+", between)
+        )
         chosen |= self._lettered(text, rest, named=bool(chosen))
         return _Mentions(frozenset(chosen), frozenset(denied), rest, frozenset(spoken_of - chosen), is_list)
 
@@ -154,11 +175,14 @@ class Options:
         position = clauses.index(first) if first in clauses and not several else len(clauses)
         is_vague = any(clause.spoken_of - first.chosen for clause in [first, *clauses[:position]])
         is_vague = is_vague or (several and (not first.is_list or self._has_stranger(first.rest)))
-        is_contradicted = any(clause.chosen - first.chosen or clause.denied & first.chosen for clause in clauses)
+        # After a bare choice, a sentence may compare it with the others.
+        rivals = [clause for clause in clauses if several or not (_is_bare(first) and _is_comment(clause))]
+        is_contradicted = any(each.chosen - first.chosen for each in rivals)
+        is_contradicted = is_contradicted or any(each.denied & first.chosen for each in clauses)
         is_hedged = bool(re.search(r"\bor\b|或", first.rest))
         # In a whole sentence, the other options may only be spoken of.
-        is_sentence = len([word for word in re.findall(r"[a-z]{2,}", first.rest) if word not in _LISTING_WORDS]) > 1
-        is_unclear = len(first.chosen) > 1 and is_sentence and not (several or is_hedged)
+        is_sentence = _substance(first) > 1
+        is_unclear = len(first.chosen) > 1 and (is_sentence or not first.is_list) and not (several or is_hedged)
         if is_contradicted or is_unclear or is_vague or (_DOUBT.search(first.rest) and not first.denied):
             raise Unreadable(
                 f"It is not clear which is chosen. Write just the option, or put it in `\\boxed{{…}}`: {listed}."

@@ -6,7 +6,7 @@ import unicodedata
 from grader.notation.errors import Unreadable
 
 _WRAPPER = re.compile(
-    r"\\(?:text\w*|math\w+|operatorname|boxed|left|right(?!arrow)|displaystyle|q?quad)(?![a-z])"
+    r"\\(?:text\w*|math\w+|emph|underline|operatorname|boxed|left|right(?!arrow)|displaystyle|q?quad)(?![a-z])"
     r"|\\[,;:! ()\[\]]|```\w*|[$`{}]"
 )
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from grader.algebra import signature
-from grader.algebra.solutions import comparisons, has_vectors, same_solutions
+from grader.algebra.edges import comparisons, has_vectors
+from grader.algebra.solutions import same_solutions
 from grader.algebra.trial import Agreement, Counterexample, Undecided
 from grader.checks.check import Check, Keyed, Known, Numbers, Preview, evidence, key_text, unchecked, with_mistake
 from grader.course.model import Assignment, Part
@@ -35,6 +36,9 @@ def judge_relation(key: Node, text: str, table: Table, subject: Node | None = No
         case Counterexample(_, _, "true") if reading.says_more_in_words:
             message = "The formulas admit too much, but the words may add to them. A person will decide."
             result = Result("review", message, instructor_note=note)
+        case Counterexample() if table.open and _numbers_its_roots(key, answer):
+            message = "The subscripts may number the solutions. A person will decide."
+            result = Result("review", message, instructor_note=note)
         case Counterexample() if _is_by_entries(key, answer) or _is_by_entries(answer, key):
             message = "An equation of vectors cannot be compared with one of their entries. A person will decide."
             result = Result("review", message, instructor_note=note)
@@ -51,6 +55,12 @@ def judge_relation(key: Node, text: str, table: Table, subject: Node | None = No
             message = "Not right: it rules out values that it should admit."
             result = Result("wrong", message, instructor_note=f"{note}\nOnly the key holds at {where}.")
     return replace(result, read_as=latex(answer), ignored=reading.ignored), answer
+
+
+def _numbers_its_roots(key: Node, answer: Node) -> bool:
+    """As `x_1 = 2, x_2 = -2` does."""
+    asked, given = ({each.symbol.name for each in walk(node) if isinstance(each, Name)} for node in (key, answer))
+    return any(name.partition("_")[0] in asked - given for name in given - asked)
 
 
 def _is_by_entries(whole: Node, other: Node) -> bool:

@@ -58,6 +58,9 @@ def bound(
     if above and any(index.last for index in indices):
         raise Unreadable("This has two upper bounds.", above.start)
 
+    if above and any(each.text == "∞" or each.token.word in ("inf", "oo") for each in above.walk()):
+        raise Unreadable("An infinite series is not read. Give its value.", above.start)
+
     def nest(remaining: Sequence[_Index]) -> Node:
         if not remaining:
             return body()

@@ -11,6 +11,7 @@ from grader.notation.page import Page, is_label
 from grader.notation.prose import Statement
 from grader.notation.symbols import Spelling
 
+_ENDS = words.word_set("check verify verification 验证 检验 subject s.t. s.t")
 _CONTRASTS = (["instead", "of"], ["rather", "than"])
 
 
@@ -26,7 +27,8 @@ def candidates_in(page: Page, names: Sequence[Spelling], labels: Sequence[Sequen
     headed = [each for each in found if each.before[-1:] == [":"] and label_of(each)]
     if labels and len(headed) == len(labels) and headed[-1] is found[-1]:
         return headed
-    return found if labels and len(found) == len(labels) else _narrowed(found, page, names)
+    is_whole = bool(found) and bool(split(found[-1].atoms[1:-1], ",")[1]) and found[-1].atoms[0].text == "("
+    return found if labels and len(found) == len(labels) and not is_whole else _narrowed(found, page, names)
 
 
 def _narrowed(found: list[Statement], page: Page, names: Sequence[Spelling]) -> list[Statement]:
@@ -50,9 +52,11 @@ def _narrowed(found: list[Statement], page: Page, names: Sequence[Spelling]) -> 
 
 
 def _without_work(found: list[Statement]) -> list[Statement]:
-    """What stands before "Answer:" is work."""
+    """What stands before "Answer:" is work, and what follows "Check:" or "subject to" is no answer."""
     marked = [at for at, each in enumerate(found) if each.before[-2:] in (["answer", ":"], ["answer", "is"])]
-    return found[marked[0] :] if marked else found
+    found = found[marked[0] :] if marked else found
+    ends = (at for at, each in enumerate(found) if at and _ENDS.intersection(each.before))
+    return found[: next(ends, len(found))] if not marked[1:] else found
 
 
 def is_comment(statement: Statement) -> bool:

@@ -26,7 +26,8 @@ def with_plain_cases(atoms: Sequence[Atom]) -> list[Atom]:
     rows, has_cue = list(body), False
     for index, atom in top_level(body):
         has_cue = has_cue or words.cue(atom.text) in words.CONDITIONS
-        if has_cue and (atom.text in (",", ";") or atom.kind == "break"):
+        is_last_and = atom.text == "and" and [body[at].text for at in _cues(body) if at > index] == ["otherwise"]
+        if has_cue and (atom.text in (",", ";") or atom.kind == "break" or is_last_and):
             rows[index], has_cue = _row_end(atom), False
         elif not has_cue and atom.text == "and":
             rows[index] = replace(atom, kind="remark")

@@ -38,7 +38,7 @@ def in_order(entries: Sequence[Statement], labels: Labels, text: str) -> Sequenc
     ends = [0, *(max(atom.end for atom in each.atoms) for each in entries)]
     positions = []
     for start, entry in zip(ends, entries, strict=False):
-        label, lead = _entry_label(entry).lower(), text[start : entry.atoms[0].start]
+        label, lead = _entry_label(entry).lower().rstrip("'"), text[start : entry.atoms[0].start]
         chinese = [name for names in labels for name in names if not name.isascii() and name in lead]
         beside = [[*entry.before[::-1], *sorted(chinese, key=lead.rfind, reverse=True)], entry.after[:3]]
         nearer, further = beside if entries[0].before else beside[::-1]

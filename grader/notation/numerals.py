@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.notation import words
-from grader.notation.atoms import Atom, closes, mark, opens
+from grader.notation.atoms import Atom, closes, group_end, mark, opens
 from grader.notation.errors import Unreadable
 from grader.notation.symbols import Table
 from grader.notation.vocabulary import FUNCTIONS, LETTERS
@@ -82,6 +82,7 @@ def with_units(atoms: Sequence[Atom], table: Table, *, any_word: bool) -> tuple[
                 and atoms[index].text == "("
                 and atoms[index + 1 : index + 2]
                 and atoms[index + 1].kind == "number"
+                and _is_one_quantity(atoms[index + 1 : group_end(atoms, index)])
             ):
                 close = next((at for at in range(index, len(atoms)) if atoms[at].text == ")"), len(atoms))
                 atoms = [
@@ -90,6 +91,12 @@ def with_units(atoms: Sequence[Atom], table: Table, *, any_word: bool) -> tuple[
                     *atoms[index + 1 : close],
                     *atoms[close + 1 :],
                 ]
+        elif follows_value or (operand and operand.text == "unit"):
+            # The quantities in a remark are not the answer's.
+            is_remark = atoms[index].text == "(" and (atoms[index].spaced or out[-1].text == "unit")
+            stop = group_end(atoms, index) + 1 if is_remark else index + 1
+            out += [replace(atoms[index], spaced=True) if is_remark else atoms[index], *atoms[index + 1 : stop]]
+            index = stop
         else:
             out.append(atoms[index])
             index += 1
@@ -103,6 +110,11 @@ def _named_before(atoms: Sequence[Atom], at: int) -> tuple[str, int] | None:
     if (is_bracketed or (texts[0].lower() == "in" and texts[2] in (":", ","))) and _is_unit(texts[1]):
         return None if at and atoms[at - 1].kind == "number" else (texts[1], at + 2 + is_bracketed)
     return None
+
+
+def _is_one_quantity(atoms: Sequence[Atom]) -> bool:
+    said = [atom.text for atom in atoms if atom.kind in ("word", "prose") and len(atom.text) > 1]
+    return len(said) < 2 and all(map(_is_unit, said))
 
 
 def _is_unit(word: str) -> bool:

@@ -138,9 +138,7 @@ def page_of(text: str, atoms: Sequence[Atom], boxes: Sequence[range], table: Tab
         known = macro and table.by_spelling.get(macro.spellings[0])
         if macro and not known and _is_used(macro, statement, found, table):
             new.append(macro)
-        elif (
-            macro and known and known.role == "defined" and defining and len(known.parameters) == len(macro.parameters)
-        ):
+        elif macro and known and known.role == "defined" and defining and _fits(macro, known, found[0]):
             restated.append(macro)
         else:
             if goes_on:
@@ -156,6 +154,12 @@ def page_of(text: str, atoms: Sequence[Atom], boxes: Sequence[range], table: Tab
         boxes,
         [with_new.with_symbols(restated), with_new] if restated else [with_new],
     )
+
+
+def _fits(macro: Symbol, known: Symbol, use: Statement) -> bool:
+    """A function may be restated with no arguments if it is used with none."""
+    is_applied = any(atom.text == macro.name and after.text in "(_" for atom, after in pairwise(use.atoms))
+    return len(known.parameters) == len(macro.parameters) or not (macro.parameters or is_applied)
 
 
 def is_label(atoms: Sequence[Atom]) -> bool:
@@ -206,6 +210,7 @@ def _is_used(macro: Symbol, own: Statement, found: Sequence[Statement], table: T
             starts_word = atom.kind == "letter" and (
                 not atom.word or len(atom.word) <= 3 or atom.word.startswith(atom.text)
             )
-            if starts_word and (match := symbol_at(atoms, index, with_it)) and match.symbol is macro:
+            is_tag = atom.text.isupper() and index > 0 and atoms[index - 1].text == "_"
+            if starts_word and not is_tag and (match := symbol_at(atoms, index, with_it)) and match.symbol is macro:
                 return True
     return False

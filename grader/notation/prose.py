@@ -148,6 +148,8 @@ def _is_remark(group: Sequence[Atom], before: Sequence[Atom], table: Table) -> b
     heads = [item[0].text for item in items]
     if group[0].spaced and "and" in heads and all(item[0].kind == "word" for item in items):
         return True
+    if before and group[0].spaced and not group[0].maths and _is_gloss(items, before[0], table):
+        return True
     if any(item[0].text in ("=", ":") for item in items[1:2]) or items[0][0].kind not in ("word", "prose"):
         return False
     # One unknown word before mathematics is more likely a misspelt name than a remark.
@@ -156,6 +158,26 @@ def _is_remark(group: Sequence[Atom], before: Sequence[Atom], table: Table) -> b
     if (has_chinese and group[0].spaced) or (flags[0] and before and before[0].kind == "span" and not group[0].maths):
         return True
     return all(flags[:2]) or (flags[0] and inside[0].text.lower() in words.COMMON) or inside[0].kind == "prose"
+
+
+def _is_gloss(items: Sequence[Sequence[Atom]], before: Atom, table: Table) -> bool:
+    """`8 (64 query heads, 8 KV heads)` and `the greedy agent (ε = 0)`, but not `8 (16 if both count)`."""
+    heads = [item[0] for item in items]
+    texts = [atom.text.lower() for atom in heads]
+    if (words.HEDGES | words.CONDITIONS).intersection(texts):
+        return False
+    if before.kind == "word" and _is_prose([before], 0, table):
+        is_named = before.text.lower() not in words.COMMON and not words.UNITS.fullmatch(before.text)
+        if is_named and texts[1:2] == ["="] and "," not in texts:
+            return True
+    flags = _prose_flags(items, table)
+    is_long = [len(atom.text) > 2 or not atom.text.isascii() for atom in heads]
+    said = [at for at, atom in enumerate(heads) if is_long[at] and (flags[at] or atom.text.lower().endswith("flop"))]
+    return (
+        "".join(texts[1:]) in ("d.p.", "dp", "s.f.", "sf")
+        or any(at and heads[at].spaced for at in said)
+        or len(said) > 1
+    )
 
 
 def _is_bare_operator(atoms: Sequence[Atom]) -> bool:

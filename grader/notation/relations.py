@@ -7,14 +7,14 @@ from itertools import takewhile
 
 from grader.notation import operations as ops
 from grader.notation import words
-from grader.notation.atoms import Atom, group_end, mark, split, top_level
+from grader.notation.atoms import Atom, mark, split, top_level
 from grader.notation.conditions import MEMBERSHIPS, compared, joined, links
 from grader.notation.errors import Misfit, NotationError, Unreadable
+from grader.notation.grouping import without_brace, without_brackets
 from grader.notation.page import Page, checked_atoms, is_label, page_of
 from grader.notation.prose import Statement
-from grader.notation.resolve import open_symbol
 from grader.notation.symbols import Table
-from grader.notation.tree import Name, Node, Op, is_op, number, walk
+from grader.notation.tree import Name, Node, is_op, number, walk
 from grader.notation.vocabulary import FUNCTIONS, RELATIONS
 
 # They are no signs elsewhere: beside a derivation, `Σ ⪰ 0` is a remark.
@@ -22,7 +22,6 @@ _ORDERS = {"succeq": "≥", "⪰": "≥", "≽": "≥", "preceq": "≤", "⪯": 
 _JOINERS = words.HEDGES | {",", "and"}
 _RESTRICTS = frozenset(["where", "with", "for", "if", "when", "given", "assuming"])
 _LISTING = frozenset([",", ";", ".", ":", "and"])
-_CHECKS = frozenset(["check", "checking", "verify", "verification", "particular", "e.g.", "example", "验证", "检验"])
 _DENIALS = frozenset(["not", "no", "never", "without", "don't", "needn't"])
 _WITHDRAWN = re.compile(r"unnecessary|redundant|not (needed|required)|only holds|holds only|for (some|at least)")
 _MOST_CUTS = 4
@@ -52,7 +51,7 @@ class Relations:
 
 
 def has_relation(text: str, table: Table) -> bool:
-    atoms = _without_brace(checked_atoms(text, table)[0])
+    atoms = without_brackets(without_brace(checked_atoms(text, table)[0]))
     members, signs = split([atom for atom in atoms if atom.kind != "span"], MEMBERSHIPS)
     return bool(split(atoms, RELATIONS)[1] or (signs and is_label(members[0])))
 
@@ -64,7 +63,7 @@ def read_relations(text: str, table: Table, subject: Node | None = None, *, whol
     """
     atoms, boxes = checked_atoms(text, table)
     atoms = [mark(_ORDERS[atom.text], atom) if atom.text in _ORDERS else atom for atom in atoms]
-    page = page_of(text, _without_brace(atoms), boxes, table, is_system=True)
+    page = page_of(text, without_brackets(without_brace(atoms)), boxes, table, is_system=True)
     found = [each for each in page.statements if page.is_boxed(each.atoms)] or list(page.statements)
     arrows = [index for index, statement in enumerate(found) if "⇒" in statement.before]
     found = _with_memberships(found[arrows[-1] :] if arrows else found)
@@ -95,7 +94,7 @@ def read_relations(text: str, table: Table, subject: Node | None = None, *, whol
     for statement in found:
         if not _is_claim(statement) and statement.atoms not in used:
             alternatives[-1] += [(link, True) for link in _said_beside(page, statement)]
-    readings = list(_readings(alternatives, table))
+    readings = list(_readings(alternatives))
     # Where words part the relations, those before or after may be work or comment.
     for cut in cuts[:_MOST_CUTS] if len(alternatives) == 1 else ():
         for half in filter(None, (alternatives[0][:cut], alternatives[0][cut:])):
@@ -112,18 +111,6 @@ def _no_relation(page: Page, found: Sequence[Statement]) -> NotationError:
     return (Misfit if found and not _IN_WORDS.search(page.text) else Unreadable)(
         "An equation or an inequality is asked for."
     )
-
-
-def _without_brace(atoms: Sequence[Atom]) -> list[Atom]:
-    """A system behind a tall brace is just its lines."""
-    for index, atom in top_level(atoms):
-        stands_alone = index == 0 or atoms[index - 1].kind in ("span", "break", "prose")
-        if atom.kind == "begin" and stands_alone and (end := group_end(atoms, index)) < len(atoms):
-            inside = atoms[index + 1 : end]
-            lines = [replace(each, kind="span", text="quad") if each.text == "&" else each for each in inside]
-            if split(inside, RELATIONS)[1] and not split(atoms[end + 1 :], RELATIONS)[1]:
-                return [*atoms[:index], *lines, *atoms[end + 1 :]]
-    return list(atoms)
 
 
 def _with_memberships(found: Sequence[Statement]) -> list[Statement]:
@@ -153,7 +140,7 @@ def _restricts(aside: Statement) -> bool:
 def _before_any_check(found: Sequence[Statement]) -> Sequence[Statement]:
     """What follows "Check:" or "In particular" tries a relation out."""
     first = next((at for at, each in enumerate(found) if _is_claim(each)), len(found))
-    checks = (at for at, each in enumerate(found) if at > first and _CHECKS.intersection(each.before))
+    checks = (at for at, each in enumerate(found) if at > first and words.CHECKS.intersection(each.before))
     return found[: next(checks, len(found))]
 
 
@@ -201,6 +188,8 @@ def _links(page: Page, claim: Sequence[Statement], subject: Node | None) -> list
     if not rest:
         return found
     members, signs = split(first.atoms, RELATIONS)
+    if re.match(r"\d,\d", page.text[max(rest[0].atoms[0].start - 2, 0) :]):
+        raise Unreadable("This may be one number or two. Use a decimal point, or `or`.", rest[0].atoms[0].start)
     if signs[-1].text not in "=≠" and not words.HEDGES.intersection(rest[0].before):
         raise Unreadable("It is not clear what is said of this. Give it a sign and a side.", rest[0].atoms[0].start)
     others = [joined("∧", links(page, [*members[0], signs[-1], *each.atoms], subject)) for each in rest]
@@ -226,7 +215,7 @@ def _said_beside(page: Page, statement: Statement) -> list[Node]:
     return []
 
 
-def _readings(alternatives: Sequence[Sequence[tuple[Node, bool]]], table: Table) -> Iterator[Node]:
+def _readings(alternatives: Sequence[Sequence[tuple[Node, bool]]]) -> Iterator[Node]:
     """The plain one first."""
     everything = [[link for link, _ in each] for each in alternatives]
     main = [[link for link, is_remark in each if not (is_remark or _rules_out_a_vector(link))] for each in alternatives]
@@ -234,10 +223,9 @@ def _readings(alternatives: Sequence[Sequence[tuple[Node, bool]]], table: Table)
     for kept in (everything, main, of_numbers):
         if all(kept):
             yield joined("∨", [_with_roots_listed(each) for each in kept])
-    if len(everything) == 1:
-        plain = [_without_numbering(link) for link in everything[0]] if table.open else everything[0]
-        if all(is_op(link, "=") and link.args[0] == plain[0].args[0] for link in plain):
-            yield joined("∨", plain)
+    first, *others = everything
+    if not others and all(is_op(link, "=") and link.args[0] == first[0].args[0] for link in first):
+        yield joined("∨", first)
 
 
 def _rules_out_a_vector(link: Node) -> bool:
@@ -254,11 +242,3 @@ def _with_roots_listed(found: Sequence[Node]) -> Node:
     if sum(len(each) > 1 for each in values.values()) > 1:
         raise Unreadable("It is not clear which values go together. Put `or` between the solutions.")
     return joined("∧", [joined("∨", each) for each in values.values()])
-
-
-def _without_numbering(link: Node) -> Node:
-    """`x_1 = 2, x_2 = -2` may number the solutions for x."""
-    left = link.args[0]
-    if is_op(link, "=") and isinstance(left, Name) and (numbered := re.fullmatch(r"(\w)_\{\d\}", left.symbol.name)):
-        return Op("=", (replace(left, symbol=open_symbol(numbered[1])), link.args[1]))
-    return link

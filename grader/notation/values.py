@@ -100,11 +100,8 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
             raise
         if not boxes:
             check_order(page, values[-1].atoms, form.labels)
-    if form.per and (others := [each for each in values[-1].unit.split(" / ")[1:] if each not in form.per]):
-        raise Unreadable(f"This is given per {others[0]}, and is asked for per {form.per[0]}.")
-    tail = text[max(atom.end for value in values for atom in value.atoms) :]
-    if said := words.retraction(tail, is_count=form.numeric and is_a_count(candidates[-1])):
-        raise Unreadable(f"The words “{said}” may change the value. Put all of the answer in `\\boxed{{…}}`.")
+    lead, tail = text[: candidates[-1].atoms[0].start], text[max(atom.end for each in values for atom in each.atoms) :]
+    _check_words_around(lead, tail, form, is_count=form.numeric and is_a_count(candidates[-1]))
     bare = not any(atom.kind == "span" for atom in atoms) or form.numeric
     hedged = bare and all(words.HEDGES.intersection(each.before) or each.before == [","] for each in candidates[1:])
     # `z = 0.5, a = 0.6` is work on the way, not two guesses.
@@ -113,6 +110,16 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
     hedged = hedged and all(set(each.after[:1]) <= words.HEDGES | set(",.;") for each in listed)
     ignored = page.left_over([value.atoms for value in values])
     return Reading(values, hedged, ignored, words.goes_on(tail), _proviso(page, candidates[-1]))
+
+
+def _check_words_around(lead: str, tail: str, form: Form, *, is_count: bool) -> None:
+    cure = "Give the value alone, as it is asked for."
+    if said := words.retraction(tail, is_count=is_count):
+        raise Unreadable(f"The words “{said}” may change the value. {cure}")
+    if form.per and (counted := words.counted_for(lead, tail)) and not set(counted) & set(form.per):
+        raise Unreadable(f"This may be counted for something other than a {form.per[0]}. {cure}")
+    if form.has_unit and not form.numeric and words.counts_things(tail):
+        raise Unreadable(f"This counts elements, and a unit is asked for. {cure}")
 
 
 def _proviso(page: Page, value: Statement) -> Node | None:
@@ -162,7 +169,8 @@ class _Finder:
                     raise Misfit("The answer offers several values. Give one.") from misfit
                 misfits.append(misfit)
             except Unreadable as error:
-                if not is_comment(statement) or all(map(is_comment, candidates)):
+                is_a_name = statement.inline and is_label(statement.atoms) and statement is not candidates[-1]
+                if not is_a_name and (not is_comment(statement) or all(map(is_comment, candidates))):
                     raise
                 passed_over.append(error)
         if not values:
@@ -201,7 +209,8 @@ class _Finder:
             raise Unreadable("Nothing follows this sign.", statement.atoms[-1].start)
         before = statement.before if len(members) == 1 else []
         if word := words.changing_word(before, statement.after):
-            raise Unreadable(f"The word “{word}” changes the value. Write all of the answer as a formula.")
+            said = f"The word “{word}”" if word in self._page.text.lower() else "A word beside it"
+            raise Unreadable(f"{said} changes the value. Write all of the answer as a formula.")
         if self._form.leading and (aim := words.aim(statement.before)) not in (None, self._form.leading):
             raise Misfit(f"This is to be {self._form.leading}imised, not {aim}imised.")
         if len(members) > 1 and (name := _altered_name(members[0], self._form.names)):

@@ -16,6 +16,7 @@ LEADS_IN = word_set(
 DEFINES = word_set("where with let define defining denote denoting here writing write put set")
 SETS_ASIDE = DEFINES | word_set("since because if when for using use recall setting assuming note given substituting")
 HEDGES = word_set("or maybe perhaps possibly either alternatively actually vs versus")
+CHECKS = word_set("check checking verify verification particular e.g. example 验证 检验")
 EXCEPTS = word_set("except unless excluding")
 CONDITIONS = word_set("if when otherwise else")
 PREPOSITIONS = word_set("of in on for with from per over than under by as to at across between among and")
@@ -33,17 +34,21 @@ _FUNCTIONS_OF = word_set("complement sigmoid softmax derivative gradient integra
 _CHANGES_WHAT_PRECEDES = word_set(
     "plus minus squared cubed divided multiplied over transposed inverted negated halved doubled factorial summed "
     "averaged hundred thousand thousands million millions billion percent wrong incorrect false isn't degrees "
-    "inverse transpose"
+    "inverse transpose absolute"
 )
 _GAP = r"(?:[\s$`*},，(（]|\\[()\]]|\\text|\\q?quad|{)*"
 _RETRACTION = re.compile(
     rf"\b(wait|oops|sorry|scratch that|correction)\b[,:!—]|(不对|更正)[，,：:]"
     rf"|^{_GAP}((?:with|but with) (?:the |an? )?(?:opposite|flipped|negative|minus) sign)"
     rf"|^{_GAP}(?:for|if|when)\b(?! +(?:all|each|every|any)\b)[^.]*?\b(otherwise|others?|else)\b"
-    rf"|^{_GAP}(?:\w+ )?(each for|for the \w+, and the same)\b",
+    rf"|^{_GAP}(?:\w+ )?(each for|for [\w ]{{1,20}},? and the same)\b"
+    r"|\bis (its (?:negative|negation|complement|opposite))\b",
     re.IGNORECASE,
 )
 _FRACTION_IN_WORDS = re.compile(r"\b((?:half|third|quarter|(?:four|fif|six|seven|eigh|nin|ten)th)s?)\b|(.分之.)")
+_PER = re.compile(rf"{_GAP}(?:[A-Za-z]+ *)??(?:(?:\bper\b|/|\bfor each\b|\bfor every\b) *([a-z]+)|\beach\b)")
+_EACH = re.compile(r"\b(?:each|every|per) (?:new |added |single )?([a-z]+)|(?:每个?|(?=各$))([层头各])")
+_THINGS = re.compile(rf"{_GAP}(?:(?:floats|elements|values|numbers|entries|parameters)\b|个(?:元素|数|参数))")
 _COMPLETION = re.compile(
     rf"^{_GAP}(?:then )?(?:clipp|clamp|mask|project|restrict)ed\b"
     r"|\bsums? [a-z ]{0,20}(?:over|from)\b|\bbytes? each\b",
@@ -51,7 +56,8 @@ _COMPLETION = re.compile(
 )
 _CHINESE_CUES = (
     (re.compile("(不是|不需要|无需|不等于|并非|负|大于|小于|至少|至多|一半|两倍)$"), "not"),
-    (re.compile("^(万|千|百|亿|加上|减去|除以|乘以|的(平方|倒数|相反数|一半|转置))"), "plus"),
+    (re.compile("^(万|千|百|亿|的(平方|倒数|相反数|一半|转置))"), "plus"),
+    (re.compile("^(再|然后)?(加上|减去|除以|乘以|[取求](平均|负|反))"), "plus"),
     (re.compile("^或|或者?是?$|也许|可能"), "or"),
     (re.compile("^(和|与|及|且)$"), "and"),
     (re.compile("(其中|令|设|记)$"), "where"),
@@ -99,6 +105,19 @@ def retraction(tail: str, *, is_count: bool) -> str | None:
     return next(filter(None, found.groups())) if found else None
 
 
+def counted_for(lead: str, tail: str) -> list[str]:
+    """What the words around a value count it for: `layer`, for "each layer needs" and "per layer"."""
+    if found := _PER.match(tail):
+        return [found[1] or "each"]
+    clause = re.split(r"[.,;:，。；：\n]", lead)[-1].lower()
+    return [english or chinese for english, chinese in _EACH.findall(clause)]
+
+
+def counts_things(tail: str) -> bool:
+    """Whether a value is a number of elements, and so in no unit."""
+    return bool(_THINGS.match(tail))
+
+
 def goes_on(tail: str) -> bool:
     return bool(_COMPLETION.search(tail))
 
@@ -127,6 +146,8 @@ def changing_word(before: Sequence[str], after: Sequence[str]) -> str | None:
             break
         if word in _CHANGES_WHAT_PRECEDES or (word == "not" and "is" in after[:position]):
             return word
-        if UNITS.fullmatch(word) or (word == "times" and after[position + 1 : position + 2] in (["the"], ["a"])):
+        if not position and (UNITS.fullmatch(word) or after[:2] in (["less", "than"], ["more", "than"])):
+            return word
+        if word == "times" and after[position + 1 : position + 2] in (["the"], ["a"]):
             return word
     return None

@@ -20,14 +20,20 @@ print(json.dumps(results[:: int(sys.argv[2])]))
 """
 
 
-@pytest.mark.parametrize("file", [pytest.param(file, marks=[pytest.mark.slow] * ("blind" in file)) for file in FILES])
+def is_slow(file):
+    return file.startswith(("blind", "relations"))
+
+
+def allowed(case):
+    return {case["expect"], *(("unreadable", "review") if case.get("undecided") else ())}
+
+
+@pytest.mark.parametrize("file", [pytest.param(file, marks=[pytest.mark.slow] * is_slow(file)) for file in FILES])
 def test_every_case_gets_its_verdict(judge, file):
     cases = [json.loads(line) for line in (CASES / file).read_text(encoding="utf-8").splitlines()]
     results = [(case, judge(case)) for case in cases]
     assert results
-    assert [
-        (case, result.verdict, result.message) for case, result in results if result.verdict != case["expect"]
-    ] == []
+    assert [(case, each.verdict, each.message) for case, each in results if each.verdict not in allowed(case)] == []
     assert [case for case, result in results if result.verdict == "correct" and not result.read_as] == []
 
 

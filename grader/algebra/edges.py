@@ -1,0 +1,182 @@
+"""Where to test two conditions: on and around the edges of both. Chance never lands there."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from flint import fmpq
+
+from grader.algebra.arithmetic import NoValue, Scalar
+from grader.algebra.balls import BALLS, centre
+from grader.algebra.points import Cell, Point
+from grader.algebra.roots import on_zero, one_of_each, zeros
+from grader.algebra.systems import solutions_near
+from grader.algebra.trial import OutOfSteps, Trial, standard_points
+from grader.notation import operations as ops
+from grader.notation.tree import Bound, Name, Node, Op, is_op, number, walk
+
+_STARTS = 8
+_VECTOR_STARTS = 4
+_MOST_SINGULARITIES = 4
+
+
+def comparisons(condition: Node) -> list[Node]:
+    if is_op(condition, "∧", "∨", "¬"):
+        return [found for part in condition.args for found in comparisons(part)]
+    return [condition]
+
+
+def has_vectors(condition: Node) -> bool:
+    return not all(ops.is_scalar(each.args[0]) for each in comparisons(condition))
+
+
+class Edges:
+    def __init__(self, trial: Trial, key: Node, answer: Node) -> None:
+        self._trial, self._conditions = trial, (key, answer)
+        self.unsolved = list(dict.fromkeys([*_systems(key), *_systems(answer)]))
+        """The systems of which no telling solution has been found yet."""
+
+    def points(self) -> Iterator[Point]:
+        trial, starts = self._trial, standard_points()[:_STARTS]
+        yield from self._round_points(starts[1])
+        for system in list(self.unsolved):
+            for start in starts[: _VECTOR_STARTS if any(map(has_vectors, system)) else _STARTS]:
+                for point, is_telling in _meeting(trial, system, start):
+                    yield point
+                    self.unsolved = [other for other in self.unsolved if not (is_telling and other == system)]
+        edges = _of_numbers(*self._conditions)
+        singular = _singularities(self._conditions)
+        is_alone = len({cell for edge in edges for cell in _cells(trial, edge, starts[0])}) == 1
+        for turn, start in enumerate(starts[:1] if is_alone else starts):
+            for edge in [*edges, *singular * (turn < 2)]:
+                yield from self._around(edge, start, turn)
+            if not is_alone:
+                yield from self._corners(start)
+        # An inequality's edge shows only where the others hold, which may be rare.
+        if not is_alone and sum(not is_op(each, "=") for each in comparisons(self._conditions[0])) > 1:
+            for seed, edge in itertools.product(range(50, 80), edges):
+                yield from filter(None, [solved(trial, [edge], Point(seed, 0, 3))])
+
+    def _round_points(self, start: Point) -> Iterator[Point]:
+        """Each symbol at zero, and all of them. A lone unknown also at whole numbers, where `floor` jumps."""
+        parts = [part for each in self._conditions for part in comparisons(each)]
+        cells = list(dict.fromkeys(cell for part in parts for cell in _cells(self._trial, part, start)))
+        groups = [[cell for cell in cells if cell[0] is symbol] for symbol in dict.fromkeys(cell[0] for cell in cells)]
+        changes = [dict.fromkeys(group, fmpq(0)) for group in [*groups, cells]]
+        changes += [{cells[0]: fmpq(halves, 2)} for halves in range(-24, 25) if len(cells) == 1]
+        return (point for change in changes if (point := start.moved(change)).is_admissible())
+
+    def _around(self, edge: Node, start: Point, turn: int) -> Iterator[Point]:
+        trial, is_found = self._trial, False
+        cells = _cells(trial, edge, start)
+        for cell in one_of_each(cells, turn):
+            for point in on_zero(partial(_gap, trial, edge), start, cell, trial.constants, every=True):
+                is_found = True
+                yield point
+        # A small disc lies on no line through the start.
+        if not is_found and len(cells) > 1:
+            for point, _ in solutions_near(trial, [edge], start):
+                yield from [point, *_beside(point)]
+
+    def _corners(self, start: Point) -> Iterator[Point]:
+        key, answer = self._conditions
+        for condition in self._conditions:
+            for pair in itertools.combinations(_of_numbers(condition)[:5], 2):
+                if not all(is_op(each, "=") for each in pair):
+                    for corner, _ in _meeting(self._trial, pair, start):
+                        yield corner
+                        yield from _beside(corner) if len(comparisons(key)) != len(comparisons(answer)) else ()
+
+
+def _of_numbers(*conditions: Node) -> list[Node]:
+    found = (each for condition in conditions for each in comparisons(condition))
+    return [each for each in dict.fromkeys(found) if ops.is_scalar(each.args[0])]
+
+
+def _systems(condition: Node) -> list[tuple[Node, ...]]:
+    """The sets of equations that must hold together, and those between vectors."""
+    denied = [each for node in walk(condition) if is_op(node, "¬") for each in _choices(node.args[0])]
+    return [each for each in [*_choices(condition), *denied] if len(each) > 1 or any(map(has_vectors, each))]
+
+
+def _choices(condition: Node) -> list[tuple[Node, ...]]:
+    """For each way through its `or`s, the equations met."""
+    if is_op(condition, "∨"):
+        return [each for part in condition.args for each in _choices(part)]
+    if is_op(condition, "∧"):
+        ways = itertools.islice(itertools.product(*map(_choices, condition.args)), 8)
+        return [tuple(dict.fromkeys(itertools.chain(*way))) for way in ways]
+    return [(condition,) * is_op(condition, "=")]
+
+
+def _singularities(conditions: Sequence[Node]) -> list[Node]:
+    """Where a divisor, or what is under a root or a logarithm, is zero."""
+    nodes = [node for condition in conditions for node in walk(condition)]
+    inner = [node.args[-1] for node in nodes if is_op(node, "quotient", "sqrt", "log")]
+    inner += [node.args[0] for node in nodes if is_op(node, "power") and is_op(node.args[1], "negative")]
+    kinds = {each: {type(node) for node in walk(each)} for each in inner if ops.is_scalar(each)}
+    free = [each for each, kind in kinds.items() if Name in kind and Bound not in kind]
+    return [Op("=", (each, number(0))) for each in free[:_MOST_SINGULARITIES]]
+
+
+def _meeting(trial: Trial, edges: Sequence[Node], start: Point) -> Iterator[tuple[Point, bool]]:
+    if any(map(has_vectors, edges)) or not any(
+        cell[0].domain.kind == "integer" for edge in edges for cell in _cells(trial, edge, start)
+    ):
+        yield from solutions_near(trial, edges, start)
+    elif point := solved(trial, edges[:3], start):
+        yield point, len(edges) <= 3
+
+
+def _beside(corner: Point) -> Iterator[Point]:
+    """A condition that binds only far away may bind in a thin wedge there."""
+    exact = {cell: fmpq(0) if BALLS.same(value, 0) else centre(value) for cell, value in corner.fixed.items()}
+    moving = [cell for cell in exact if cell[0].domain.kind != "integer"]
+    for bits, signs in itertools.product(((5, 40), (40, 5)), itertools.product((1, -1), repeat=2)):
+        steps = {cell: sign * fmpq(2) ** -n for cell, n, sign in zip(moving, bits, signs, strict=False)}
+        point = corner.moved({cell: value + steps.get(cell, 0) * (abs(value) or 1) for cell, value in exact.items()})
+        if point.is_admissible():
+            yield point
+
+
+def _gap(trial: Trial, comparison: Node, point: Point) -> Scalar:
+    return trial.value(ops.add([comparison.args[0], ops.negated(comparison.args[1])]), point)
+
+
+def _cells(trial: Trial, comparison: Node, point: Point) -> list[Cell]:
+    evaluator = trial.evaluator(point)
+    for side in comparison.args:
+        try:
+            trial.value(side, point, evaluator)
+        except OutOfSteps:
+            raise
+        except NoValue:
+            continue
+    return [cell for cell in evaluator.read if cell[0].domain.kind != "size"]
+
+
+def solved(trial: Trial, equations: Sequence[Node], start: Point, used: Sequence[Cell] = ()) -> Point | None:
+    """A point near `start` at which the sides of each are equal. All but the last are solved within it."""
+    if not equations:
+        return start
+    *inner, last = equations
+
+    def gap(cell: Cell, point: Point) -> Scalar:
+        if (within := solved(trial, inner, point, [*used, cell])) is None:
+            raise NoValue
+        return _gap(trial, last, within)
+
+    try:
+        if (within := solved(trial, inner, start, used)) and BALLS.same(_gap(trial, last, within), 0):
+            return within
+    except OutOfSteps:
+        raise
+    except NoValue:
+        pass
+    free = [cell for cell in _cells(trial, last, start) if cell not in used and start.choices(cell) is None]
+    for cell in free[::-1] if start.seed % 2 else free:
+        for root in zeros(partial(gap, cell), start, cell, every=False):
+            moved = start.moved({cell: root})
+            if moved.is_admissible() and (point := solved(trial, inner, moved, [*used, cell])):
+                return point
+    return None
