@@ -271,6 +271,7 @@ class Evaluator:
         return value
 
     def _gap(self, node: Op | Binder, scope: Scope, gap: Scalar, position: int = 0) -> Scalar:
+        self.steps += _STEPS_A_TERM
         indices = (str(value) for name, value in scope.items() if name[-1] != "#")
         self.gaps[(id(node), position, node.name in _HOLDS or node.name in _JUMPS, *indices)] = gap
         return gap

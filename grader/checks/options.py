@@ -11,6 +11,7 @@ from grader.notation.errors import Unreadable
 from grader.notation.words import word_set
 
 _NUMBER = r"(?<![\w.^-])(?:10\^\(?-\d\)?|\d+/[1-9]\d*|(?:0,\d+(?!\.)|\d*\.?\d+)(?:e-\d)?(?:\s*\\?%)?)"
+_WORD = r"[a-z]{2,}|[\u3400-\u9fff]{2}"
 _REASON = re.compile(
     r"\b(?:because|since|as|while|whereas|which|where|due|with)\b|因为|由于|—| - |(?<=\S)\s*\((?![a-z]\))"
 )
@@ -58,18 +59,12 @@ class _Mentions:
 
 def _substance(clause: _Mentions) -> int:
     """How many words it has besides the options and what lists them."""
-    return sum(word not in _LISTING_WORDS for word in re.findall(r"[a-z]{2,}|[\u3400-\u9fff]{2}", clause.rest))
-
-
-def _is_bare(clause: _Mentions) -> bool:
-    return not _substance(clause)
+    return sum(word not in _LISTING_WORDS for word in re.findall(_WORD, clause.rest))
 
 
 def _is_comment(clause: _Mentions) -> bool:
-    unknown = [word for word in re.findall(r"[a-z]{2,}", clause.rest) if word not in _FILLERS | _AFFIRMING]
-    return (len(unknown) > 1 or _substance(clause) > 1 > len(re.findall("[a-z]{2}", clause.rest))) and not (
-        _SECOND_THOUGHT.search(clause.rest)
-    )
+    said = [word for word in re.findall(_WORD, clause.rest) if word not in _FILLERS | _AFFIRMING]
+    return len(said) > 1 and not _SECOND_THOUGHT.search(clause.rest)
 
 
 def _value(text: str) -> Fraction:
@@ -176,7 +171,7 @@ class Options:
         is_vague = any(clause.spoken_of - first.chosen for clause in [first, *clauses[:position]])
         is_vague = is_vague or (several and (not first.is_list or self._has_stranger(first.rest)))
         # After a bare choice, a sentence may compare it with the others.
-        rivals = [clause for clause in clauses if several or not (_is_bare(first) and _is_comment(clause))]
+        rivals = [clause for clause in clauses if several or _substance(first) or not _is_comment(clause)]
         is_contradicted = any(each.chosen - first.chosen for each in rivals)
         is_contradicted = is_contradicted or any(each.denied & first.chosen for each in clauses)
         is_hedged = bool(re.search(r"\bor\b|或", first.rest))

@@ -11,7 +11,8 @@ from grader.notation.page import Page, is_label
 from grader.notation.prose import Statement
 from grader.notation.symbols import Spelling
 
-_ENDS = words.word_set("check verify verification 验证 检验 subject s.t. s.t")
+_CONSTRAINS = words.word_set("subject s.t. s.t")
+_OWN = words.word_set("the final my our correct so . , :")
 _CONTRASTS = (["instead", "of"], ["rather", "than"])
 
 
@@ -53,10 +54,20 @@ def _narrowed(found: list[Statement], page: Page, names: Sequence[Spelling]) -> 
 
 def _without_work(found: list[Statement]) -> list[Statement]:
     """What stands before "Answer:" is work, and what follows "Check:" or "subject to" is no answer."""
-    marked = [at for at, each in enumerate(found) if each.before[-2:] in (["answer", ":"], ["answer", "is"])]
+    marked = [at for at, each in enumerate(found) if _is_announced(each.before)]
     found = found[marked[0] :] if marked else found
-    ends = (at for at, each in enumerate(found) if at and _ENDS.intersection(each.before))
+    first = next((at for at, each in enumerate(found) if not each.is_aside), len(found))
+    ends = (
+        at
+        for at, each in enumerate(found)
+        if at > first and (words.starts_check(each.before) or _CONSTRAINS.intersection(each.before[-3:]))
+    )
     return found[: next(ends, len(found))] if not marked[1:] else found
+
+
+def _is_announced(before: Sequence[str]) -> bool:
+    """By "the answer is", and not by "a common wrong answer is"."""
+    return list(before[-2:]) in (["answer", ":"], ["answer", "is"]) and set(before[-3:-2]) <= _OWN
 
 
 def is_comment(statement: Statement) -> bool:
@@ -65,7 +76,7 @@ def is_comment(statement: Statement) -> bool:
         return False
     if not statement.atoms[0].maths:
         return statement.inline and sum(atom.kind == "word" and len(atom.text) > 6 for atom in statement.atoms) > 1
-    return statement.inline and (statement.is_aside or statement.before[-1] not in words.LEADS_IN | {","})
+    return statement.inline and (statement.is_aside or not (words.LEADS_IN | {","}).intersection(statement.before[-1:]))
 
 
 def _is_subject(statement: Statement) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.notation import words
+from grader.notation import qualifiers, words
 from grader.notation.atoms import Atom, closes, mark, split, top_level
 from grader.notation.prose import Statement
 
@@ -48,7 +48,7 @@ def as_cases(statements: Sequence[Statement]) -> Statement | None:
         return None
     rows: list[Atom] = []
     for value, test in zip(values, tests, strict=True):
-        if words.changing_word(value.before, value.after) or words.HEDGES.intersection(value.before):
+        if qualifiers.changing_word(value.before, value.after) or words.HEDGES.intersection(value.before):
             return None
         rows += [*split(value.atoms, "=")[0][-1], mark("&", test[0]), *test, _row_end(test[-1])]
     return Statement(_environment(rows), [])

@@ -1,5 +1,6 @@
 """A typed tree as LaTeX. It shows how an answer was read, and reads back as the same thing."""
 
+import re
 from collections.abc import Sequence
 
 from grader.notation.symbols import HOLE, Symbol
@@ -107,7 +108,9 @@ def _product(factors: Sequence[Node]) -> str:
         reaches = isinstance(factor, Binder) and factor.name != "stack" and position < len(factors)
         loose = is_op(factor, "add", "negative", "hadamard") or (is_op(factor, "product") and position > 1)
         shown = _bracketed(factor, when=reaches or loose)
-        text += shown if position == 1 else rf" \cdot {shown}" if shown[0] in "0123456789." else rf" \, {shown}"
+        # `2 \frac{1}{3}` would look like a mixed number.
+        is_numeral = re.match(r"[\d.]|\\frac\{[\d.]+\}\{[\d.]+\}", shown)
+        text += shown if position == 1 else rf" \cdot {shown}" if is_numeral else rf" \, {shown}"
     return text
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from grader.notation import words
+from grader.notation import qualifiers, words
 from grader.notation.atoms import Atom, group_end, opens, split, top_level
 from grader.notation.spelling import is_known, letters, symbol_at
 from grader.notation.symbols import Table
@@ -214,7 +214,7 @@ class _Cutter:
             self._line_has_words &= atom.kind != "break"
         elif atom.kind == "remark" or (self._prose[index] and len(item) > 1):
             inside = [each.text.lower() for each in item[1:-1]]
-            if inside and self._open and words.is_changing_remark(inside):
+            if inside and self._open and qualifiers.is_changing_remark(inside):
                 self._say(inside[-1])
         elif end := self._range_end(index):
             self._say("for")

@@ -1,13 +1,13 @@
-"""Finding the equations and inequalities in an answer. Whatever may be one is read or refused, never dropped."""
+"""An answer's equations and inequalities as one condition, with what else it may mean."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import takewhile
+from dataclasses import dataclass
 
 from grader.notation import operations as ops
-from grader.notation import words
+from grader.notation import qualifiers, words
 from grader.notation.atoms import Atom, mark, split, top_level
+from grader.notation.claims import after_the_last_arrow, claims_in, is_claim
 from grader.notation.conditions import MEMBERSHIPS, compared, joined, links
 from grader.notation.errors import Misfit, NotationError, Unreadable
 from grader.notation.grouping import without_brace, without_brackets
@@ -19,11 +19,7 @@ from grader.notation.vocabulary import FUNCTIONS, RELATIONS
 
 # They are no signs elsewhere: beside a derivation, `Σ ⪰ 0` is a remark.
 _ORDERS = {"succeq": "≥", "⪰": "≥", "≽": "≥", "preceq": "≤", "⪯": "≤", "≼": "≤", "succ": ">", "prec": "<"}
-_JOINERS = words.HEDGES | {",", "and"}
-_RESTRICTS = frozenset(["where", "with", "for", "if", "when", "given", "assuming"])
 _LISTING = frozenset([",", ";", ".", ":", "and"])
-_DENIALS = frozenset(["not", "no", "never", "without", "don't", "needn't"])
-_WITHDRAWN = re.compile(r"unnecessary|redundant|not (needed|required)|only holds|holds only|for (some|at least)")
 _MOST_CUTS = 4
 _PROPERTIES = {
     "non-?negative|非负": "≥",
@@ -65,11 +61,8 @@ def read_relations(text: str, table: Table, subject: Node | None = None, *, whol
     atoms = [mark(_ORDERS[atom.text], atom) if atom.text in _ORDERS else atom for atom in atoms]
     page = page_of(text, without_brackets(without_brace(atoms)), boxes, table, is_system=True)
     found = [each for each in page.statements if page.is_boxed(each.atoms)] or list(page.statements)
-    arrows = [index for index, statement in enumerate(found) if "⇒" in statement.before]
-    found = _with_memberships(found[arrows[-1] :] if arrows else found)
-    claims = _claims(_before_any_check(found))
-    _refuse_cases(claims)
-    claims = [each for each in claims if not each[0].is_aside or _restricts(each[0])] or claims
+    found = after_the_last_arrow(found)
+    claims = claims_in(found)
     if not claims and subject is not None:
         claims = [[each] for each in found if not is_label(each.atoms)] or [[each] for each in found]
     if not claims:
@@ -92,7 +85,7 @@ def read_relations(text: str, table: Table, subject: Node | None = None, *, whol
     if not all(alternatives) or (whole and misfits):
         raise misfits[0] if misfits else Misfit("An equation or an inequality is asked for.")
     for statement in found:
-        if not _is_claim(statement) and statement.atoms not in used:
+        if not is_claim(statement) and statement.atoms not in used:
             alternatives[-1] += [(link, True) for link in _said_beside(page, statement)]
     readings = list(_readings(alternatives))
     # Where words part the relations, those before or after may be work or comment.
@@ -113,77 +106,10 @@ def _no_relation(page: Page, found: Sequence[Statement]) -> NotationError:
     )
 
 
-def _with_memberships(found: Sequence[Statement]) -> list[Statement]:
-    """The word in `x in (0, 1)` is a sign."""
-    out: list[Statement] = []
-    for statement in found:
-        first = statement.atoms[0]
-        sign = {("in",): "∈", ("is", "in"): "∈", ("not", "in"): "∉"}.get(tuple(statement.before))
-        if out and sign and first.text in "([{⦃" and not _is_claim(out[-1]):
-            atoms = [*out[-1].atoms, mark(sign, first), *statement.atoms]
-            out[-1] = replace(out[-1], atoms=atoms, after=statement.after)
-        else:
-            out.append(statement)
-    return out
-
-
-def _is_claim(statement: Statement) -> bool:
-    return bool(split(statement.atoms, RELATIONS | MEMBERSHIPS)[1])
-
-
-def _restricts(aside: Statement) -> bool:
-    """`where x ≥ 0` may be a condition. `where γ = 0.9` and `since x ≥ 0` are none."""
-    cue = [word for word in aside.lead if word in words.SETS_ASIDE][-1]
-    return cue == "with" or (cue in _RESTRICTS and not split(aside.atoms, "=")[1])
-
-
-def _before_any_check(found: Sequence[Statement]) -> Sequence[Statement]:
-    """What follows "Check:" or "In particular" tries a relation out."""
-    first = next((at for at, each in enumerate(found) if _is_claim(each)), len(found))
-    checks = (at for at, each in enumerate(found) if at > first and words.CHECKS.intersection(each.before))
-    return found[: next(checks, len(found))]
-
-
-def _refuse_cases(claims: Sequence[Sequence[Statement]]) -> None:
-    """Dropping `if y = 1` would make a claim of one case into a claim of all."""
-    for at, (statement, *_) in enumerate(claims):
-        is_case = statement.before[-1:] in (["if"], ["when"]) and split(statement.atoms, "=")[1]
-        follows = at > 0 and set(statement.before[:-1]) <= {","}
-        leads = at + 1 < len(claims) and set(claims[at + 1][0].before) <= {",", ":", "then"}
-        if is_case and (follows or (leads and (at == 0 or at + 2 < len(claims)))):
-            raise Unreadable("Relations by cases are not read. Write one that holds in all.", statement.atoms[0].start)
-
-
-def _claims(found: Sequence[Statement]) -> list[list[Statement]]:
-    """Each relation, and after it any further right sides, as in `x = 2 or 3`. In `a, b ≥ 0` both are claims."""
-    shared = list(found)
-    for index in range(len(shared) - 2, -1, -1):
-        statement, following = shared[index : index + 2]
-        members, signs = split(following.atoms, RELATIONS | MEMBERSHIPS)
-        is_listed = following.before == [","] and statement.before[-1:] not in (["for"], ["all"])
-        if is_listed and len(signs) == 1 and is_label(statement.atoms) and is_label(members[0]):
-            shared[index] = replace(statement, atoms=[*statement.atoms, signs[0], *members[1]])
-    claims: list[list[Statement]] = []
-    for previous, statement in zip([None, *shared], shared, strict=False):
-        is_offered = bool(words.HEDGES.intersection(statement.before))
-        stands_alone = set(statement.before) <= _JOINERS and set(statement.after[:1]) <= _JOINERS | {"."}
-        follows_claim = claims and claims[-1][-1] is previous and claims[-1][0].has_relation and statement.before
-        if _is_claim(statement):
-            claims.append([statement])
-        elif follows_claim and (stands_alone or (is_offered and not is_label(statement.atoms))):
-            claims[-1].append(statement)
-    return claims
-
-
 def _links(page: Page, claim: Sequence[Statement], subject: Node | None) -> list[Node]:
     first, *rest = claim
-    after = claim[-1].after
-    if word := words.changing_word(first.before[-1:], after) or next(iter(words.EXCEPTS.intersection(after[:2])), None):
-        raise Unreadable(f"The word “{word}” changes the meaning. Write all of the answer as a formula.")
-    denial = _DENIALS.intersection(first.lead[-4:]) if first.lead[-1:] != [":"] else None
-    if withdrawn := denial or _WITHDRAWN.search(" ".join(takewhile(lambda word: word not in ".;,", after[:6]))):
-        said = min(withdrawn) if isinstance(withdrawn, frozenset) else withdrawn[0]
-        raise Unreadable(f"The words “{said}” change the meaning. Give only what holds.", first.atoms[0].start)
+    if said := qualifiers.withdrawal(first.lead, claim[-1].after):
+        raise Unreadable(f"“{said}” changes the meaning. Give only what holds, as formulas.", first.atoms[0].start)
     found = links(page, first.atoms, subject)
     if not rest:
         return found

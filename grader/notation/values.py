@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from grader.notation import numerals, words
+from grader.notation import numerals, qualifiers, words
 from grader.notation import operations as ops
 from grader.notation.atoms import Atom, group_end, mark, split, top_level
 from grader.notation.candidates import candidates_in, is_a_count, is_comment, label_of
@@ -109,16 +109,16 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
     listed = candidates if candidates[-1].before == [","] else candidates[:-1]
     hedged = hedged and all(set(each.after[:1]) <= words.HEDGES | set(",.;") for each in listed)
     ignored = page.left_over([value.atoms for value in values])
-    return Reading(values, hedged, ignored, words.goes_on(tail), _proviso(page, candidates[-1]))
+    return Reading(values, hedged, ignored, qualifiers.goes_on(tail), _proviso(page, candidates[-1]))
 
 
 def _check_words_around(lead: str, tail: str, form: Form, *, is_count: bool) -> None:
     cure = "Give the value alone, as it is asked for."
-    if said := words.retraction(tail, is_count=is_count):
+    if said := qualifiers.retraction(tail, is_count=is_count):
         raise Unreadable(f"The words “{said}” may change the value. {cure}")
-    if form.per and (counted := words.counted_for(lead, tail)) and not set(counted) & set(form.per):
+    if form.per and (counted := qualifiers.counted_for(lead, tail)) and not set(counted) & set(form.per):
         raise Unreadable(f"This may be counted for something other than a {form.per[0]}. {cure}")
-    if form.has_unit and not form.numeric and words.counts_things(tail):
+    if form.has_unit and not form.numeric and qualifiers.counts_things(tail):
         raise Unreadable(f"This counts elements, and a unit is asked for. {cure}")
 
 
@@ -208,10 +208,10 @@ class _Finder:
         if not members[-1]:
             raise Unreadable("Nothing follows this sign.", statement.atoms[-1].start)
         before = statement.before if len(members) == 1 else []
-        if word := words.changing_word(before, statement.after):
+        if word := qualifiers.changing_word(before, statement.after):
             said = f"The word “{word}”" if word in self._page.text.lower() else "A word beside it"
             raise Unreadable(f"{said} changes the value. Write all of the answer as a formula.")
-        if self._form.leading and (aim := words.aim(statement.before)) not in (None, self._form.leading):
+        if self._form.leading and (aim := qualifiers.aim(statement.before)) not in (None, self._form.leading):
             raise Misfit(f"This is to be {self._form.leading}imised, not {aim}imised.")
         if len(members) > 1 and (name := _altered_name(members[0], self._form.names)):
             raise Unreadable(f"This gives something other than {name}. Solve for it.", members[0][0].start)
