@@ -17,6 +17,8 @@ PRECISION = 192
 
 _LONGEST_EXACT = 40_000
 _LARGEST_ARGUMENT = 2**256
+# Each derivative triples the precision of all that is inside it.
+_HIGHEST_FOR_SLOPES = 8000
 _RECIPROCALS = {
     "acot": "atan",
     "asec": "acos",
@@ -211,6 +213,8 @@ class Balls:
     def slopes(self, function: Callable[[Scalar], list[Scalar]], at: Scalar) -> list[Scalar]:
         """A central difference, widened by the gap between the one-sided ones, which dwarfs its error."""
         bits = ctx.prec
+        if bits > _HIGHEST_FOR_SLOPES:
+            raise TooLarge("Its derivatives are nested too deep, or need too many digits, for the limit on work.")
         step = fmpq(2) ** (min(max(magnitude(at), -100), 100) - bits)
         with precision(3 * bits):
             here, above, below = function(fmpq(0)), function(step), function(-step)
