@@ -1,8 +1,9 @@
 """Accuracy and CPU time on the course's formula cases, beside Math-Verify in the same run.
 
 Each checker has its keys prepared and is warmed up on them before the clock starts. It then sees each answer
-once, so no cache of answers helps. Math-Verify runs with its default settings, in an environment that the
-first run makes. Follow-through cases are left out, since they have no fixed key to give it.
+once, so no cache of answers helps. They take turns, since a shared machine's speed drifts.
+Math-Verify runs with its default settings, in an environment that the first run makes. Follow-through cases are
+left out, since they have no fixed key to give it.
 The exit status is 1 if the median time with proofs off is more than a fifth of Math-Verify's.
 """
 
@@ -12,7 +13,7 @@ import subprocess
 import sys
 import time
 import venv
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import mean, median, quantiles
@@ -24,6 +25,7 @@ from grader.course.model import Assignment
 HERE = Path(__file__).resolve().parent
 CASES = HERE.parent / "tests" / "cases" / "answers.jsonl"
 TARGET = 1 / 5
+_CASES_A_TURN = 20
 _FREEDOMS = {"up_to", "tolerance", "relative", "coefficients"}
 
 
@@ -44,6 +46,9 @@ class Outcome:
     is_proved: bool = False
 
 
+Checker = Callable[[Case], Outcome]
+
+
 def formula_cases(assignments: Sequence[Assignment]) -> list[Case]:
     parts = {part.id: part for each in assignments for part in each.parts if part.kind == "formula"}
     cases = {}
@@ -59,7 +64,7 @@ def formula_cases(assignments: Sequence[Assignment]) -> list[Case]:
     return list(cases.values())
 
 
-def ours(assignments: Sequence[Assignment], cases: Sequence[Case], *, proofs: bool) -> list[Outcome]:
+def ours(assignments: Sequence[Assignment], cases: Sequence[Case], *, proofs: bool) -> Checker:
     checks = {}
     for assignment in assignments:
         written = WrittenChecks(replace(assignment, proofs=proofs))
@@ -67,14 +72,15 @@ def ours(assignments: Sequence[Assignment], cases: Sequence[Case], *, proofs: bo
     for part, key in {case.part: case.key for case in cases}.items():
         # The spaces keep it from being an answer that is timed later.
         checks[part].result(part, {part: f"  {key}  "})
-    outcomes = []
-    for case in cases:
+
+    def check(case: Case) -> Outcome:
         start = time.process_time()
         result = checks[case.part].result(case.part, {case.part: case.answer})
         seconds = time.process_time() - start
         is_accepted = result.verdict == "correct"
-        outcomes.append(Outcome(is_accepted, seconds, is_accepted and "proved" in result.message))
-    return outcomes
+        return Outcome(is_accepted, seconds, is_accepted and "proved" in result.message)
+
+    return check
 
 
 def peer_python(folder: Path) -> Path:
@@ -86,10 +92,22 @@ def peer_python(folder: Path) -> Path:
     return python
 
 
-def theirs(python: Path, cases: Sequence[Case]) -> list[Outcome]:
-    pairs = json.dumps([(case.key, case.answer) for case in cases])
-    output = subprocess.check_output([python, HERE / "checker_peer.py"], input=pairs, text=True)
-    return [Outcome(*each) for each in json.loads(output)]
+def theirs(peer: subprocess.Popen[str], cases: Sequence[Case]) -> Checker:
+    def asked(request: object) -> str:
+        assert peer.stdin and peer.stdout
+        print(json.dumps(request), file=peer.stdin, flush=True)
+        return peer.stdout.readline()
+
+    asked(list(dict.fromkeys(case.key for case in cases)))
+    return lambda case: Outcome(*json.loads(asked([case.key, case.answer])))
+
+
+def in_turns(checkers: Sequence[Checker], cases: Sequence[Case]) -> list[list[Outcome]]:
+    runs: list[list[Outcome]] = [[] for _ in checkers]
+    for start in range(0, len(cases), _CASES_A_TURN):
+        for check, outcomes in zip(checkers, runs, strict=True):
+            outcomes += map(check, cases[start : start + _CASES_A_TURN])
+    return runs
 
 
 def _share(found: Sequence[bool]) -> str:
@@ -132,8 +150,10 @@ def main() -> int:
     python = peer_python(parser.parse_args().venv)
     assignments = [load_assignment(name) for name in ("ml-exam", "attention")]
     cases = formula_cases(assignments)
-    off, on = (ours(assignments, cases, proofs=proofs) for proofs in (False, True))
-    peer = theirs(python, cases)
+    own = [ours(assignments, cases, proofs=proofs) for proofs in (False, True)]
+    command = [python, HERE / "checker_peer.py"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        off, on, peer = in_turns([*own, theirs(process, cases)], cases)
     runs = {"mlgrader, proofs off": off, "mlgrader, proofs on": on, "Math-Verify": peer}
     in_latex = [case for case in cases if case.is_exact and "\\" in case.answer]
     ratio = median(each.seconds for each in off) / median(each.seconds for each in peer)

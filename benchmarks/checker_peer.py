@@ -1,6 +1,7 @@
 """Math-Verify's side of `checker.py`, run in its own environment.
 
-It reads pairs of key and answer as JSON, and writes whether each was accepted and its seconds of CPU.
+It reads a line of JSON with all keys. For each further line, a key and an answer, it writes whether the answer was
+accepted and its seconds of CPU.
 """
 
 import json
@@ -19,16 +20,14 @@ def parsed(text: str) -> list[object]:
 
 def main() -> None:
     logging.disable(logging.WARNING)
-    pairs = json.load(sys.stdin)
-    keys = {key: parsed(key) for key in dict.fromkeys(key for key, _ in pairs)}
+    keys = {key: parsed(key) for key in json.loads(input())}
     for key, gold in keys.items():
         verify(gold, parsed(f"2 ({key})"))
-    outcomes = []
-    for key, answer in pairs:
+    print("ready", flush=True)
+    for key, answer in map(json.loads, sys.stdin):
         start = time.process_time()
         is_accepted = verify(keys[key], parsed(answer))
-        outcomes.append((is_accepted, time.process_time() - start))
-    json.dump(outcomes, sys.stdout)
+        print(json.dumps([is_accepted, time.process_time() - start]), flush=True)
 
 
 if __name__ == "__main__":
