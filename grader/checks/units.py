@@ -35,6 +35,8 @@ def _registry() -> Any:
 
 def _readings(name: str) -> list[str]:
     """KB, MB and GB are in use both as powers of 1000 and as powers of 1024."""
+    if not name:
+        raise Unreadable("A unit is missing after `per` or `/`.")
     if operations := _OPERATIONS.fullmatch(name):
         return [f"{operations[1]}flop"]
     if not (size := _BYTES.fullmatch(name)):

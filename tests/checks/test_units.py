@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 
 from grader.checks import units
+from grader.notation.errors import Unreadable
 
 
 def test_the_conversions_that_do_without_pint_agree_with_it(monkeypatch):
@@ -30,3 +31,8 @@ def test_the_conversions_that_do_without_pint_agree_with_it(monkeypatch):
 )
 def test_sizes_count_in_1024s_or_in_1000s_and_rates_in_1000s(written, wanted, factors):
     assert units.factors(written, wanted) == factors
+
+
+def test_a_doubled_per_is_unreadable():
+    with pytest.raises(Unreadable, match="missing"):
+        units.factors("MB /  / token", "MB")
