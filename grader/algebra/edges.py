@@ -8,7 +8,7 @@ from flint import fmpq
 
 from grader.algebra.arithmetic import NoValue, Scalar
 from grader.algebra.balls import BALLS, centre
-from grader.algebra.points import Cell, Point
+from grader.algebra.points import Cell, Point, by_symbol
 from grader.algebra.roots import on_zero, one_of_each, zeros
 from grader.algebra.systems import solutions_near
 from grader.algebra.trial import OutOfSteps, Trial, standard_points
@@ -61,8 +61,7 @@ class Edges:
         """Each symbol at zero, and all of them. A lone unknown also at whole numbers, where `floor` jumps."""
         parts = [part for each in self._conditions for part in comparisons(each)]
         cells = list(dict.fromkeys(cell for part in parts for cell in _cells(self._trial, part, start)))
-        groups = [[cell for cell in cells if cell[0] is symbol] for symbol in dict.fromkeys(cell[0] for cell in cells)]
-        changes = [dict.fromkeys(group, fmpq(0)) for group in [*groups, cells]]
+        changes = [dict.fromkeys(group, fmpq(0)) for group in [*by_symbol(cells), cells]]
         changes += [{cells[0]: fmpq(halves, 2)} for halves in range(-24, 25) if len(cells) == 1]
         return (point for change in changes if (point := start.moved(change)).is_admissible())
 
@@ -140,7 +139,7 @@ def _beside(corner: Point) -> Iterator[Point]:
 
 
 def _gap(trial: Trial, comparison: Node, point: Point) -> Scalar:
-    return trial.value(ops.add([comparison.args[0], ops.negated(comparison.args[1])]), point)
+    return trial.value(ops.difference(*comparison.args), point)
 
 
 def _cells(trial: Trial, comparison: Node, point: Point) -> list[Cell]:

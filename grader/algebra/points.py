@@ -27,6 +27,10 @@ _LARGEST_SIZE = 40
 _SHOWN_CELLS = 14
 
 
+def by_symbol(cells: Sequence[Cell]) -> list[list[Cell]]:
+    return [[cell for cell in cells if cell[0] is symbol] for symbol in dict.fromkeys(cell[0] for cell in cells)]
+
+
 @lru_cache(maxsize=1 << 16)
 def _draws(*key: object) -> tuple[float, float, float]:
     random = Random(zlib.crc32(repr(key).encode()))

@@ -97,7 +97,7 @@ def _of_comparison(node: Node, limits: Limits) -> str:
     if not (isinstance(node, Op) and node.name in ("=", "≠", "<", "≤", ">", "≥")):
         raise NoValue
     left, right = node.args[::-1] if node.name in _MIRRORED else node.args
-    gap = ops.add([left, ops.negated(right)])
+    gap = ops.difference(left, right)
     trial = Trial([gap], _modest(limits))
     with precision(trial.bits):
         values, constants = _sampled(trial, gap)

@@ -7,7 +7,7 @@ from flint import arb, arb_mat, ctx, fmpq
 from grader.algebra.arithmetic import NoValue, Scalar
 from grader.algebra.balls import centre, magnitude, precision
 from grader.algebra.matrices import cells
-from grader.algebra.points import Cell, Point
+from grader.algebra.points import Cell, Point, by_symbol
 from grader.algebra.trial import OutOfSteps, Trial
 from grader.notation import operations as ops
 from grader.notation.tree import Node
@@ -18,7 +18,7 @@ _MOST_SETBACKS = 3
 
 def solutions_near(trial: Trial, equations: Sequence[Node], start: Point) -> Iterator[tuple[Point, bool]]:
     """Where the sides of each are equal, and whether that tells more than that a vector of zeros solves them."""
-    gaps = [ops.add([each.args[0], ops.negated(each.args[1])]) for each in equations]
+    gaps = [ops.difference(*each.args) for each in equations]
     evaluator = trial.evaluator(start)
     try:
         for gap in gaps:
@@ -28,7 +28,7 @@ def solutions_near(trial: Trial, equations: Sequence[Node], start: Point) -> Ite
     except NoValue:
         return
     free = [cell for cell in evaluator.read if cell[0].domain.kind in ("real", "nonzero", "definite")]
-    groups = [[cell for cell in free if cell[0] is symbol] for symbol in dict.fromkeys(cell[0] for cell in free)]
+    groups = by_symbol(free)
     vectors = [group for group in groups if group[0][0].shape != (1, 1)]
     # For an equation between vectors each symbol also moves alone, which reaches solutions of other kinds.
     alone = groups if len(groups) > 1 and not all(map(ops.is_scalar, gaps)) else []

@@ -8,7 +8,7 @@ from grader.notation.conditionals import as_cases
 from grader.notation.declarations import head_of
 from grader.notation.errors import Unreadable
 from grader.notation.page import Page, is_label
-from grader.notation.prose import Statement
+from grader.notation.prose import Statement, after_the_last_arrow
 from grader.notation.symbols import Spelling
 
 _CONSTRAINS = words.word_set("subject s.t. s.t")
@@ -36,8 +36,7 @@ def _narrowed(found: list[Statement], page: Page, names: Sequence[Spelling]) -> 
     found = [*found[:1], *(each for each in found[1:] if not (each.before[-2:] in _CONTRASTS or _is_bound(each)))]
     if found and words.LEADS_IN.intersection(found[-1].before[-1:]):
         found = [*(statement for statement in found[:-1] if not _counts_cases(statement)), found[-1]]
-    arrows = [index for index, statement in enumerate(found) if "⇒" in statement.before]
-    found = found[arrows[-1] :] if arrows else found
+    found = after_the_last_arrow(found)
     named = [statement for statement in found if label_of(statement) in names]
     found = (
         named or [each for each in found if not (each.is_aside and each.has_relation) or _is_a_result(each)] or found

@@ -15,11 +15,6 @@ _JOINERS = words.HEDGES | {",", "and"}
 _RESTRICTS = frozenset(["where", "with", "for", "if", "when", "given", "assuming"])
 
 
-def after_the_last_arrow(found: Sequence[Statement]) -> list[Statement]:
-    arrows = [index for index, statement in enumerate(found) if "⇒" in statement.before]
-    return _with_memberships(found[max(arrows, default=0) :])
-
-
 def claims_in(found: Sequence[Statement]) -> list[list[Statement]]:
     """Each relation, and after it any further right sides, as in `x = 2 or 3`."""
     claims = _grouped(_before_any_check(found))
@@ -27,7 +22,7 @@ def claims_in(found: Sequence[Statement]) -> list[list[Statement]]:
     return [each for each in claims if not each[0].is_aside or _restricts(each[0])] or claims
 
 
-def _with_memberships(found: Sequence[Statement]) -> list[Statement]:
+def with_memberships(found: Sequence[Statement]) -> list[Statement]:
     """The word in `x in (0, 1)` is a sign."""
     out: list[Statement] = []
     for statement in found:

@@ -70,7 +70,7 @@ def compared(left: Node, sign: str, right: Node, table: Table) -> list[Node]:
         return [Op(sign, tuple(side if ops.is_scalar(side) else ops.entry(side, [index]) for side in (left, right)))]
     left, right = (Op("everywhere", (side,), shape) if ops.is_scalar(side) else side for side in (left, right))
     if is_order:
-        gap = left if is_op(right, "everywhere") and ops.is_zero(right.args[0]) else ops.add([left, ops.negated(right)])
+        gap = left if is_op(right, "everywhere") and ops.is_zero(right.args[0]) else ops.difference(left, right)
         return [Op(sign, (Op("min" if sign in "≥>" else "max", (gap,)), number(0)))]
     return [Op("=", (left, right)) if sign == "=" else Op("¬", (Op("=", (left, right)),))]
 

@@ -46,6 +46,10 @@ def add(terms: Sequence[Node]) -> Node:
     return kept[0] if len(kept) == 1 else Op("add", tuple(kept), shaped[0].shape)
 
 
+def difference(left: Node, right: Node) -> Node:
+    return add([left, negated(right)])
+
+
 def with_numbers_spread(terms: Sequence[Node]) -> Sequence[Node]:
     """In `1 - h` the number meets each entry. Beside a matrix it might be the identity, so there it does not."""
     vector = next((term for term in terms if is_vector(term) and not is_op(term, "tuple")), None)

@@ -61,6 +61,11 @@ def statements(atoms: Sequence[Atom], table: Table) -> list[Statement]:
     return found
 
 
+def after_the_last_arrow(found: Sequence[Statement]) -> list[Statement]:
+    arrows = [index for index, statement in enumerate(found) if "⇒" in statement.before]
+    return list(found[max(arrows, default=0) :])
+
+
 def _items(atoms: Sequence[Atom]) -> list[list[Atom]]:
     """Top-level atoms and whole brackets."""
     starts = [index for index, _ in top_level(atoms)]

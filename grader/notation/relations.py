@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from grader.notation import operations as ops
 from grader.notation import qualifiers, words
 from grader.notation.atoms import Atom, mark, split, top_level
-from grader.notation.claims import after_the_last_arrow, claims_in, is_claim
+from grader.notation.claims import claims_in, is_claim, with_memberships
 from grader.notation.conditions import MEMBERSHIPS, compared, joined, links
 from grader.notation.errors import Misfit, NotationError, Unreadable
 from grader.notation.grouping import without_brace, without_brackets
 from grader.notation.page import Page, checked_atoms, is_label, page_of
-from grader.notation.prose import Statement
+from grader.notation.prose import Statement, after_the_last_arrow
 from grader.notation.symbols import Table
 from grader.notation.tree import Name, Node, is_op, number, walk
 from grader.notation.vocabulary import FUNCTIONS, RELATIONS
@@ -61,7 +61,7 @@ def read_relations(text: str, table: Table, subject: Node | None = None, *, whol
     atoms = [mark(_ORDERS[atom.text], atom) if atom.text in _ORDERS else atom for atom in atoms]
     page = page_of(text, without_brackets(without_brace(atoms)), boxes, table, is_system=True)
     found = [each for each in page.statements if page.is_boxed(each.atoms)] or list(page.statements)
-    found = after_the_last_arrow(found)
+    found = with_memberships(after_the_last_arrow(found))
     claims = claims_in(found)
     if not claims and subject is not None:
         claims = [[each] for each in found if not is_label(each.atoms)] or [[each] for each in found]
