@@ -29,6 +29,51 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Picture:
+    """A picture that a student's code drew, for a person to mark."""
+
+    caption: str
+    png: str
+    """In base 64."""
+
+
+@dataclass(frozen=True)
+class MarkedItem:
+    """One line of a rubric, as a marker applied it."""
+
+    criterion: str
+    points: float
+    """What it is worth. A deduction is negative."""
+    earned: float
+    """From 0, where it was not applied, up to `points`."""
+
+
+@dataclass(frozen=True)
+class Marked:
+    """What a marker decided, as the student may see it."""
+
+    comment: str = ""
+    """Markdown with LaTeX."""
+    items: tuple[MarkedItem, ...] = ()
+    correction: str = ""
+    """What the marker took the answer to mean."""
+
+
+@dataclass(frozen=True)
+class TestOutcome:
+    """One of the tests that an author wrote for a code part."""
+
+    __test__ = False
+
+    name: str
+    verdict: Literal["correct", "wrong", "review"]
+    points: float
+    max_points: float
+    message: str = ""
+    """Why it failed, as plain text."""
+
+
+@dataclass(frozen=True)
 class Result:
     """What a check makes of one answer."""
 
@@ -59,6 +104,11 @@ class Result:
     """In a derivation, the line of `read_as`, counted from 0, that was not shown to follow from the one before."""
     other_key: int = 0
     """Which of the part's `also_accepted` keys earned the points, counted from 1. It is 0 for the key itself."""
+    pictures: tuple[Picture, ...] = ()
+    tests: tuple[TestOutcome, ...] = ()
+    """The message tells of them too, for outputs that are plain text."""
+    marked: Marked | None = None
+    """Set where a marker has decided the part. The message tells of it too, for outputs that are plain text."""
 
     @property
     def share(self) -> float:
@@ -96,6 +146,18 @@ class PartReport:
 
 
 @dataclass(frozen=True)
+class Timeliness:
+    """When a submission came, against its deadline."""
+
+    note: str
+    """One sentence for the student, such as how late it was, or that its time is unknown."""
+    late_seconds: float | None = None
+    """0 if it was on time, and None if that is unknown."""
+    percent: float = 0.0
+    """The penalty, as a share of the points earned."""
+
+
+@dataclass(frozen=True)
 class Report:
     assignment: str
     title: str
@@ -103,10 +165,21 @@ class Report:
     parts: tuple[PartReport, ...]
     warnings: tuple[str, ...] = ()
     """Faults of the submission as a whole, such as a file that could not be opened."""
+    timeliness: Timeliness | None = None
+    """None where the assignment has no deadline."""
+
+    @property
+    def raw_score(self) -> float:
+        """The points earned, before any penalty for lateness."""
+        return round(sum(part.points for part in self.parts), 4)
+
+    @property
+    def penalty(self) -> float:
+        return round(self.raw_score * self.timeliness.percent / 100, 4) if self.timeliness else 0.0
 
     @property
     def score(self) -> float:
-        return round(sum(part.points for part in self.parts), 4)
+        return round(self.raw_score - self.penalty, 4)
 
     @property
     def awaiting_review(self) -> float:

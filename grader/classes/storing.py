@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, replace
 from typing import Any
 
-from grader.report import Figure, PartReport, Result, RubricItem
+from grader.report import Figure, PartReport, Picture, Result, RubricItem, TestOutcome
 from grader.submissions.identity import file_keys, from_gradebook_row
 from grader.submissions.model import Student, Upload
 
@@ -19,6 +19,8 @@ def result_from(fields: dict[str, Any]) -> Result:
         "ignored": tuple(fields["ignored"]),
         "rubric": tuple(rubric),
         "figures": tuple(Figure(**each) for each in fields["figures"]),
+        "pictures": tuple(Picture(**each) for each in fields.get("pictures", ())),
+        "tests": tuple(TestOutcome(**each) for each in fields.get("tests", ())),
     }
     return Result(**fields | nested)
 
