@@ -1,11 +1,12 @@
 """A class as its last run stored it, for the desk and for export."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from grader.checks.written import WrittenChecks
-from grader.classes.applying import Standing
-from grader.classes.decisions import Decision
+from grader.classes.applying import Standing, decided
+from grader.classes.decisions import Decision, history
 from grader.classes.progress import LastRun, Progress
 from grader.course.loading import load_assignment
 from grader.course.model import Assignment
@@ -42,6 +43,18 @@ class GradedClass:
 
     def standing(self, history: Sequence[Decision]) -> Standing:
         return Standing(history, self.first.assignment, [part.id for part in self.first.parts], self.directory)
+
+    def as_marked(self, out: Path, moved_to: str | None) -> tuple[list[tuple[Upload, Report]], list[str]]:
+        """Every report as the markers left it, and a line for the decisions that belong to none.
+
+        The assignment is loaded only where an answer has to be checked again.
+        """
+        standing = self.standing(history(out))
+        checks = cache(lambda: self.assignment(moved_to)[1])
+        graded = [
+            (upload, decided(report, standing.on(name), checks)) for name, (upload, report) in self.scripts.items()
+        ]
+        return graded, list(standing.idle())
 
     def assignment(self, moved_to: str | None) -> tuple[Assignment, WrittenChecks]:
         """Raises AssignmentError too."""
