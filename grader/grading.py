@@ -88,7 +88,7 @@ class Script:
         code = problem.code if part.kind in CODE_KINDS else None
         answer = submission.programs.get(code.function) if code else submission.answers.get(part.id)
         if answer is None or (self._unread_digest and not answer.says_something):
-            return None, _absent(submission)
+            return None, _absent(part, submission)
         if answer.fault:
             return answer, Result("unreadable", answer.fault)
         if code:
@@ -122,12 +122,14 @@ def digest_of_answer(text: str) -> str:
     return hashlib.sha256(ascii(text).encode()).hexdigest()[:16]
 
 
-def _absent(submission: Submission) -> Result:
+def _absent(part: Part, submission: Submission) -> Result:
     if submission.unreadable:
         return Result("unreadable", f"No answer was found, and {submission.warnings[0]}")
     if submission.unread:
         return Result("review", f"No answer was found. A person will look for it in {listed(submission.unread, 3)}.")
-    return Result("missing", "No answer was found.")
+    # A warning names the part that a mistyped heading may have meant.
+    about_it = [warning for warning in submission.warnings if f"`{part.id}`" in warning]
+    return Result("missing", "\n".join(["No answer was found.", *about_it]))
 
 
 def grade(assignment: str | Path, submission: str | Path, *, unconfined: bool = False) -> Report:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Verdict = Literal["correct", "partial", "wrong", "unreadable", "missing", "review", "error", "unchecked"]
-"""Only a self-check without the keys leaves an answer `unchecked`."""
+"""An answer is `unchecked` in a self-check without the keys, and where its part was dropped at the desk."""
 NOT_CHECKED = "Whether it is right was not checked."
 Visibility = Literal["visible", "hidden", "after_due_date", "after_published"]
 """When Gradescope shows a part's score and feedback to its student."""
@@ -155,6 +155,8 @@ class Timeliness:
     """0 if it was on time, and None if that is unknown."""
     percent: float = 0.0
     """The penalty, as a share of the points earned."""
+    due: str = ""
+    """The student's own deadline, with any extension, in ISO 8601."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from grader.course.files import fields_of, files_in, text_of
-from grader.course.lateness import Lateness
+from grader.course.lateness import Lateness, due_time
 from grader.course.model import Assignment, Part, Problem
 from grader.course.settings import AssignmentError, Fields, Settings
 from grader.course.tasks import CodeTask
@@ -43,6 +43,8 @@ class AssignmentFile(Settings):
     proofs: bool = False
     diagnoses: bool = True
     visibility: Visibility = "after_published"
+    due: str | None = None
+    timezone: str | None = None
     late: Lateness | None = None
     show_solutions: bool = False
     points: float | None = None
@@ -111,6 +113,7 @@ def load_assignment(name: str | Path, stand_ins: StandIns | None = None) -> Assi
         settings.late,
         settings.points,
         frozenset(file.name for file in files_in(folder)),
+        due=due_time(fields, settings.due, settings.timezone, settings.late),
     )
 
 

@@ -1,5 +1,6 @@
 """A loaded assignment."""
 
+from datetime import datetime
 from pathlib import Path
 
 from grader.course.lateness import Lateness
@@ -64,6 +65,8 @@ class Assignment:
     """What the author says that the parts add up to."""
     file_names: frozenset[str]
     """Of everything in its public folder."""
+    due: datetime | None = None
+    """In the course's time zone."""
 
     @property
     def name(self) -> str:

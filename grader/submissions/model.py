@@ -53,6 +53,8 @@ class Upload:
     submitted: str = ""
     file_keys: tuple[str, ...] = ()
     """What its files say of whose it is, apart from its students' ids."""
+    extended_to: str = ""
+    """Its own deadline in ISO 8601, where a roster or the platform grants an extension."""
 
 
 @immutable
