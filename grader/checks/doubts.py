@@ -50,7 +50,8 @@ def for_review(result: Result, reason: str) -> Result:
         read_as=result.read_as,
         ignored=result.ignored,
         instructor_note=note,
-        suggested=result.verdict,
+        suggested=result.suggested if result.verdict == "review" else result.verdict,
+        partial_share=result.partial_share,
     )
 
 

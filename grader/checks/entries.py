@@ -56,7 +56,8 @@ def by_entry(
     which = f"Entries {', '.join(right[:-1])} and {right[-1]} are" if right[1:] else f"Entry {right[0]} is"
     said = f"{which} right, for {round(sum(earned), 2):g} of {round(sum(points), 2):g} points."
     if (doubted := weigh(replace(wrong, verdict="correct"))).verdict == "review":
-        return replace(doubted, suggested="partial", instructor_note=f"{said}\n{wrong.instructor_note}")
+        note = f"{said}\n{wrong.instructor_note}"
+        return replace(doubted, suggested="partial", partial_share=sum(earned) / sum(points), instructor_note=note)
     return replace(
         wrong,
         verdict="partial",

@@ -136,7 +136,7 @@ class _Marking:
             if found.verdict == "review" and share > result.share and not unsure:
                 note = f"It may make the known mistake “{name}”, which earns {mistake.points:g} of {self.points:g}."
                 note = f"{note}\n{result.instructor_note}".strip()
-                unsure = replace(found, instructor_note=note, suggested=result.verdict)
+                unsure = replace(found, instructor_note=note, suggested=result.verdict, partial_share=result.share)
         return unsure or result
 
     def _result(self, check: Check[Any], text: str, earlier: Sequence[Numbers | None]) -> Result:
