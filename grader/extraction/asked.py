@@ -153,6 +153,7 @@ class Asked:
                 statistic = statistic_named(word)
             elif not (
                 is_topic(word)
+                or (word.isdigit() and following != FORMULA)
                 or word in words.inside_noun_phrase
                 or (previous in words.article and word in words.links)
             ):

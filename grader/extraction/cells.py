@@ -21,7 +21,7 @@ _LARGEST_TABLE = 5000
 def with_cell_announced(text: str, asked: Asked) -> str:
     """Put the cell that is asked for in the place of its table. A table with no such cell is work if maths follows."""
     tables = [each for each in TABLE.finditer(text) if len(each[0]) <= _LARGEST_TABLE]
-    cells = [_cell(table[0], asked) for table in tables]
+    cells = ["" if _is_worked_from(table, asked) else _cell(table[0], asked) for table in tables]
     if sum(map(bool, cells)) > 1 or any(
         cell and _is_followed(table) for table, cell in zip(tables, cells, strict=True)
     ):
@@ -31,6 +31,16 @@ def with_cell_announced(text: str, asked: Asked) -> str:
             announced = f"{words.article.plainest} {words.answer_noun.plainest}: {cell}" * bool(cell)
             text = f"{text[: table.start()]}\n{announced}\n\n{text[table.end() :]}"
     return text
+
+
+def _is_worked_from(table: re.Match[str], asked: Asked) -> bool:
+    """Whether the question's own noun is not in the table, and an equation about that follows."""
+    about = (
+        topics_of(list(words_of(line.partition("=")[0])))
+        for line in table.string[table.end() :].splitlines()
+        if "=" in line
+    )
+    return asked.focus.isdisjoint(_topics(table[0])) and any(asked.focus & each for each in about)
 
 
 def _is_followed(table: re.Match[str]) -> bool:

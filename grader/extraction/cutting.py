@@ -119,6 +119,9 @@ class _Cutter:
         if sign in RELATIONS and self._main and not has_word_label and (new_line or (self._gap and not self._words)):
             self._open = self._chain_to_continue(self._main) if new_line or not self._open else self._open
             self._words = self._open.after = []
+            # A line of a chain may end in a comma, before a reason or by habit.
+            if new_line and self._open.lexemes[1:] and self._open.lexemes[-1].text in ",;":
+                self._open.lexemes.pop()
         elif self._open is None or (self._gap and not self._goes_on(index, self._open)):
             before, self._words = self._words, []
             self._open = _Passage(before, self._words, self._line_has_words, sets_aside(last_clause(before)))

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 from grader.language.lexicon import words
 from grader.lexing.lexemes import APPROXIMATE, SIMILAR, UNCLEAR_NUMBER, Lexeme, closes, group_end, mark, opens
+from grader.lexing.scanner import recurring_decimal
 
 _LOOSE_EXPONENT = re.compile(r"\d{1,3}\||\{\|([-+]\|)?\d{1,3}\|\}\||(?P<loose>[-+]\|)\d{1,3}\|")
 _TAKES_SEVERAL = ("max", "min", "binom", "binomial", "comb", "pow", "log")
@@ -55,7 +55,7 @@ def with_recurring_decimals_read(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     for at in reversed(range(len(lexemes) - 1)):
         number, dots = lexemes[at : at + 2]
         if dots.text == "…" and number.kind == "number" and (found := _RECURRING.fullmatch(number.text)):
-            value = Fraction(number.text) + Fraction(int(found[2]), 9 * 10 ** len(found[1]))
+            value = recurring_decimal(number.text, found[2])
             top, bottom = (replace(number, text=str(each), end=dots.end) for each in value.as_integer_ratio())
             out[at : at + 2] = [replace(number, kind="mark", text="("), top, mark("/", number), bottom, mark(")", dots)]
     return out

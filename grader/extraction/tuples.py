@@ -45,7 +45,7 @@ def with_dimensions_listed(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
         start = texts.index("R") + 2
         lexemes = lexemes[start + 1 : group_end(lexemes, start)]
     out = list(lexemes)
-    for start, stop in _runs(lexemes):
+    for start, stop in reversed(list(_runs(lexemes))):
         # In `(2 × 3, 4)` the product is one of the sizes.
         is_entry = any(each.text == "," for each in lexemes[max(start - 1, 0) : stop + 1]) and _is_in_brackets(
             lexemes, start
@@ -56,6 +56,9 @@ def with_dimensions_listed(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
         )
         for at in range(start + 1, stop - 1) if not (is_entry or is_term) else ():
             out[at] = mark(",", out[at]) if _is_times(out[at]) else out[at]
+        # On a page of work, a shape must stay one statement.
+        if out[start:stop] != list(lexemes[start:stop]) and not _is_in_brackets(lexemes, start):
+            out[start:stop] = [mark("(", out[start]), *out[start:stop], mark(")", out[stop - 1])]
     return out
 
 

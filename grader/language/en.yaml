@@ -116,6 +116,7 @@ roles:
   opens_range: [between]
   second_thoughts: [never mind, second thought~, oops, ignore, i mean, misread, not sure]
   ordinal: [first, second, third, fourth, fifth, sixth]
+  ordinal_ending: [st, nd, rd, th]
   unreal: [would]
   # After a value, these say that something is still to be done to it.
   revises: [half, halve, halved, twice, double, doubles, doubled, quarter, fold, reciprocal, negate, negated, absolute,
@@ -173,7 +174,7 @@ roles:
     report, provide, solve, simplify]
   # Before one of those, as in "you may write", these ask for nothing.
   permits: [may]
-  inside_noun_phrase: [<article>, <copula>, <value_noun>, <scales>, its, down, out, new]
+  inside_noun_phrase: [<article>, <copula>, <value_noun>, <scales>, its, your, down, out, new]
   how: [how]
   which: [which]
   of: [of]
@@ -246,6 +247,7 @@ roles:
   compares_with: [compare, compared, unlike, in contrast, by contrast, for comparison]
   # What follows these and a colon, on a line of its own, is a result after all.
   applies: [substituting, using]
+  puts_in: [substituting, plugging]
   # What follows these is a reason or a condition, and not the answer.
   sets_aside: [<defines>, <applies>, <opens_condition>, since, because, use, recall, setting, assuming, note, given]
   only_seems_aside: [given by]
@@ -302,6 +304,9 @@ roles:
   minimises: [minimise, minimize]
   maximises: [maximise, maximize]
   optimises: [minimi~, maximi~]
+  # Before "when", these make the condition the place of an optimum.
+  at_optimum: [minimized, minimised, maximized, maximised, minimum, maximum, minimal, maximal, greatest, largest,
+    smallest, highest, lowest, optimal]
   # After an objective, as in "minimise f over w". It is no division there.
   optimised_over: [over]
   interjection: [wait, oops, sorry, scratch that, correction]

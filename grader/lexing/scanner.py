@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from fractions import Fraction
 from string import ascii_letters, digits
 
 from grader.expr.laws import BY_WORD
@@ -66,6 +67,7 @@ _LEXEME = re.compile(
     |(?P<span>\$\$?|\\[()\[\]]|```[a-z]*(?=[ \t]*\n)|`+)
     |\\(?P<edge>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}
     |(?P<mixed>[0-9]+[¼-¾⅐-⅞])
+    |(?P<recurring>(?P<lead>[0-9]{{1,30}}\.[0-9]{{0,30}})\\(?:overline|bar|dot) ?(?P<period>\{{[0-9]{{1,30}}\}}|[0-9]))
     |(?P<number>(?:[0-9]+(?:(?:\{{,\}}|\\,|_|\u2009|\u202f)[0-9]{{3}}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+(?!\^))?)
     |(?P<prose>(?:{_ABBREVIATIONS})\b\.?|[{_CHINESE}]+|{_CONTRACTIONS}|{_HARDWARE})
     |(?P<word>(?:log1p|expm1)\b|[A-Za-z]+)(?![\u0300-\u036f\u20d7])
@@ -123,6 +125,9 @@ def _scan(text: str) -> Iterator[Lexeme]:
             case "mixed":
                 found = [("mark", "("), ("number", match[0][:-1]), ("mark", "+"), *_character(match[0][-1])]
                 found.append(("mark", ")"))
+            case "recurring":
+                top, bottom = map(str, recurring_decimal(match["lead"], match["period"].strip("{}")).as_integer_ratio())
+                found = [("mark", "("), ("number", top), ("mark", "/"), ("number", bottom), ("mark", ")")]
             case "number":
                 found = [("number", re.sub(r"[^\d.eE+-]", "", match[0].replace("−", "-")))]
             case "prose" if match[0] in words.constant:
@@ -155,6 +160,11 @@ def _scan(text: str) -> Iterator[Lexeme]:
                 lexeme.word = _WRITTEN_AS.get(match[0], "")
             yield lexeme
             spaced = kind == "break"
+
+
+def recurring_decimal(lead: str, period: str) -> Fraction:
+    """The number that starts as `lead` does, and then has the digits of `period` over and over."""
+    return Fraction(lead) + Fraction(int(period), (10 ** len(period) - 1) * 10 ** len(lead.partition(".")[2]))
 
 
 def _tilde(text: str, at: int) -> str:

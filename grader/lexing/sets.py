@@ -1,8 +1,9 @@
 """Telling a set from a value by how it is written. The signs are those that `extraction.sets` leaves."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from grader.lexing.lexemes import Lexeme, group_end, joined_text, split, top_level
+from grader.lexing.lexemes import MINUS_FIRST, Lexeme, group_end, joined_text, split, top_level
 
 UNION, INTERSECTION, DIFFERENCE, EMPTY_SET = "∪", "∩", "∖", "∅"
 REALS, INTEGERS, NATURALS = "ℝ", "ℤ", "ℕ"
@@ -10,7 +11,7 @@ NAMED_SETS = (EMPTY_SET, REALS, INTEGERS, NATURALS)
 REVERSED = "]["
 """What `Lexeme.word` says of the first bracket of an interval that was written as `]0, 1[` is."""
 _TRANSPOSES = ("T", "⊤")
-_INFINITE = ("∞", "inf", "infty", "infinity", "oo")
+INFINITE = ("∞", "inf", "infty", "infinity", "oo")
 
 
 def is_bracket(lexemes: Sequence[Lexeme], openers: str) -> bool:
@@ -27,7 +28,7 @@ def interval_ends(lexemes: Sequence[Lexeme]) -> list[list[Lexeme]] | None:
 def infinite_sign(end: Sequence[Lexeme]) -> int:
     """1 for `∞`, -1 for `-∞`, and 0 for anything else."""
     text = joined_text(end).lower()
-    return -1 if text[:1] == "-" and text[1:] in _INFINITE else int(text.removeprefix("+") in _INFINITE)
+    return -1 if text[:1] == "-" and text[1:] in INFINITE else int(text.removeprefix("+") in INFINITE)
 
 
 def is_set(lexemes: Sequence[Lexeme]) -> bool:
@@ -69,3 +70,13 @@ def may_be_set(lexemes: Sequence[Lexeme]) -> bool:
 
 def has_both_signs(lexemes: Sequence[Lexeme]) -> bool:
     return any(lexeme.text == "±" for lexeme in lexemes)
+
+
+def with_sign(lexemes: Sequence[Lexeme], *, is_upper: bool) -> list[Lexeme]:
+    """Take the upper sign of every `±` and `∓`, or the lower."""
+    return [
+        replace(each, text="+" if is_upper != (each.word == MINUS_FIRST) else "-", word="")
+        if each.text == "±"
+        else each
+        for each in lexemes
+    ]

@@ -16,14 +16,14 @@ from grader.expr.operators.piecewise import MAX, MIN
 from grader.expr.operators.sizes import as_size, size_node
 from grader.expr.symbols import Range
 from grader.expr.tree import Binder, Bound, Name, Node, Op, Operator, is_number, is_op, number, walk
+from grader.lexing.sets import INFINITE
 from grader.parsing.context import Context
 from grader.parsing.runs import rest
 from grader.parsing.sum_indices import Index, is_set_builder, only_index, read_indices, upper_bound
 from grader.parsing.syntax import Syntax
 from grader.parsing.tree_faults import TreeFault
 
-_INFINITE = ("inf", "oo", "infty", "infinity")
-_LONGEST_INFINITY = len("infinity")
+_LONGEST_INFINITY = max(map(len, INFINITE))
 
 
 def infinite_sign(syntax: Syntax) -> int:
@@ -32,7 +32,7 @@ def infinite_sign(syntax: Syntax) -> int:
         return 0
     inner = [each for each in islice(syntax.walk(), 2 * _LONGEST_INFINITY) if each.rule not in ("group", "sum", "term")]
     names = [each for each in inner if each.rule != "sign"]
-    if not names or not all(each.text == "∞" or each.token.word.lower() in _INFINITE for each in names):
+    if not names or not all(each.text == "∞" or each.token.word.lower() in INFINITE for each in names):
         return 0
     if sum(each.text == "∞" for each in names) > 1:
         return 0

@@ -1,19 +1,14 @@
-"""What a result borrows without defining it: a quantity that the page works out, or a bar for a mean.
+"""What a result borrows without defining it: a quantity that the page works out.
 
 These are guesses, so a value that needs one may be right, and is never called wrong.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from grader.expr.letters import ACCENTS
-from grader.expr.symbols import Symbol, Table
 from grader.extraction.quantities import quantity_of
 from grader.extraction.statements import Document
 from grader.lexing.lexemes import Lexeme, mark
-from grader.lexing.scanner import scan
 
-_BAR = ACCENTS["bar"]
 _MOST_RESULTS = 20
 _LONGEST_FORMULA = 2000
 """In lexemes."""
@@ -46,17 +41,3 @@ def _replaced(lexemes: Sequence[Lexeme], label: Sequence[str], result: Sequence[
             out.append(lexemes[at])
             at += 1
     return out
-
-
-def with_means(table: Table) -> Table:
-    """The table with `x̄` for the mean of each family x, unless that name is taken."""
-    families = [each for each in table.symbols if each.role == "free" and len(each.over) == len(each.spellings[0]) == 1]
-    return table.with_symbols(_mean(each) for each in families if not table.letter(each.spellings[0][0] + _BAR))
-
-
-def _mean(family: Symbol) -> Symbol:
-    name, whole = family.spellings[0][0] + _BAR, family.over[0]
-    first, end = (each.name if isinstance(each, Symbol) else each for each in (whole.first, whole.last))
-    member = family.name + (r"^{(\iota)}" if family.style == "^" else r"_{\iota}")
-    source = scan(rf"\frac{{\sum_{{\iota={first}}}^{{{end}}} {member}}}{{{end} - {first} + 1}}")
-    return Symbol(name, ((name,),), "macro", source=[replace(each, start=0, end=0) for each in source])

@@ -23,6 +23,7 @@ from grader.parsing.parser import Parser, parse_condition
 from grader.parsing.tree_faults import TreeFault
 from grader.reading import calculus_habits, estimates, habits
 from grader.reading.faults import ReadingFault
+from grader.reading.means import means
 from grader.selection.commentary import Commentary
 from grader.selection.derivations import Passage, select_derivation
 from grader.selection.derivations import Role as Role
@@ -107,7 +108,7 @@ def read_working(
         raise PastLimit(ReadingFault.TOO_MANY_LINES, limit=_MOST_LINES)
     if unknowns:
         own = table.with_symbols(document.definitions.new)
-        table = table.with_symbols(estimates.means(own))
+        table = table.with_symbols(means(own))
     if indices := list(calculus_habits.indices_of_entries(lexed.lexemes, start, table)):
         table = table.with_symbols(indices)
     arrows = [lexeme for _, lexeme in top_level(lexed.lexemes) if lexeme.text == "⇒"]

@@ -1,17 +1,14 @@
 r"""Liberties that people take in solving: `\hat\phi_{MLE}` for `\phi`, and `L'(\phi)` for `dL/d\phi`.
 
-All but `means` rewrite a page's lexemes before it is cut into statements.
+They rewrite a page's lexemes before it is cut into statements.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from grader.expr import operations as ops
-from grader.expr.letters import ACCENTS, letter_latex
-from grader.expr.operators.binders import SUM
-from grader.expr.operators.sizes import size_node
+from grader.expr.letters import ACCENTS
 from grader.expr.symbols import Symbol, Table
-from grader.expr.tree import Binder, Bound, Name, number, reached
+from grader.expr.tree import Name, reached
 from grader.lexing.lexemes import Lexeme, group_end, opens, split, text_at
 from grader.lexing.names import letters, spelling_of
 from grader.lexing.vocabulary import FUNCTIONS, LETTERS, OPERATORS
@@ -26,21 +23,6 @@ def in_plain_terms(lexemes: Sequence[Lexeme], unknowns: Sequence[Symbol], table:
 def names_any(lexemes: Sequence[Lexeme], unknowns: Sequence[Symbol]) -> bool:
     own = _first_letters(unknowns)
     return any(_letter(lexeme) in own for lexeme in (*lexemes, *letters(lexemes)))
-
-
-def means(table: Table) -> Iterator[Symbol]:
-    r"""`\bar x` for each family `x_i`, unless the table has that letter."""
-    for family in table.symbols:
-        barred = [spelling[0] + ACCENTS["bar"] for spelling in family.spellings if len(spelling) == 1]
-        names = [letter for letter in barred if not table.letter(letter)]
-        if family.role != "free" or len(family.over) != 1 or not names:
-            continue
-        first, last = family.over[0].first, family.over[0].last
-        if first == 1:
-            count = size_node(last)
-            member = Name(family, (Bound("i#"),), family.shape)
-            body = ops.divide(Binder(SUM, "i#", (number(1), count, member), family.shape), count)
-            yield Symbol(letter_latex(names[0]), tuple(zip(names, strict=True)), "defined", family.shape, body=body)
 
 
 def _first_letters(symbols: Sequence[Symbol]) -> set[str]:

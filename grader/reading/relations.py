@@ -14,10 +14,9 @@ from grader.extraction.sets import other_conventions
 from grader.immutable import immutable
 from grader.lexing.answers import Lexed
 from grader.lexing.lexemes import split
-from grader.lexing.sets import has_both_signs, may_be_set
+from grader.lexing.sets import has_both_signs, may_be_set, with_sign
 from grader.lexing.vocabulary import RELATIONS
 from grader.parsing.parser import Parser
-from grader.parsing.relations.both_signs import with_sign
 from grader.parsing.relations.conditions import compared, joined, links
 from grader.reading.conjunctions import Conjunction, as_list, doubtful_readings, gives_value, quantified_over, readings
 from grader.reading.faults import ReadingFault

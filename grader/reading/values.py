@@ -33,10 +33,12 @@ from grader.lexing.lexemes import Lexeme, split
 from grader.parsing.guesses import guesses
 from grader.parsing.parser import Parser
 from grader.parsing.relations.conditions import joined, links
-from grader.reading.borrowed import with_means, with_results_put_in
+from grader.reading.borrowed import with_results_put_in
 from grader.reading.faults import ReadingFault
 from grader.reading.labelled import as_labelled
 from grader.reading.macros import with_macros_expanded
+from grader.reading.means import means
+from grader.reading.reach import with_longer_reach
 from grader.reading.units import Unit
 from grader.selection.faults import SelectionFault
 from grader.selection.labels import Fit, Label
@@ -158,6 +160,7 @@ def _read_value(text: str, table: Table, form: Form) -> Reading:
             own.others(claim),
             own.otherwise_separated(last, text),
             own.otherwise_divided(claim),
+            own.reaching_further(claim, last),
             own.on_support(claim, values[-1]),
         ),
         partial(own.steps, claim, last),
@@ -282,6 +285,15 @@ class _ValueParser:
             with contextlib.suppress(NotationError):
                 yield self.values(replace(claim, candidates=candidates))[-1].value
 
+    def reaching_further(self, claim: ValueClaim, last: Side) -> Iterator[Value]:
+        """The values if a sum or an expectation is meant to take in the terms after it."""
+        candidate, earlier = _earlier_sides(claim, last)
+        # In a bare formula, a sum is taken as it stands.
+        is_worked = claim.has_other_statements or len(earlier) > 1
+        for lexemes in with_longer_reach(last.lexemes, of_sums=is_worked) if claim.entries is None else ():
+            with contextlib.suppress(NotationError):
+                yield self._from_side(replace(last, lexemes=lexemes), self.form.shape, candidate.label).value
+
     def steps(self, claim: ValueClaim, last: Side) -> list[Value | None]:
         # With no label, `a = b` may be the question's expression and its result, as when a derivative is asked for.
         is_chain = self.form.numeric or len(_earlier_sides(claim, last)[1]) > 1
@@ -399,7 +411,7 @@ class _ValueParser:
             is_borrowed = borrowed != list(side.lexemes) and not isinstance(error, (WrongShape, PastLimit))
             if is_unknown or is_borrowed:
                 with contextlib.suppress(NotationError):
-                    parser = replace(own, table=with_means(own.table))
+                    parser = replace(own, table=own.table.with_symbols(means(own.table)))
                     return _fitted(as_labelled(parser, borrowed, label, shape), shape), True
             for table, letters in guesses(self.parser.table) if is_unknown and not side.is_name else ():
                 with contextlib.suppress(NotationError):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grader.extraction.quantities import quantity_of
 from grader.extraction.statements import Statement
-from grader.extraction.wording import words_of
+from grader.extraction.wording import FORMULA, words_of
 from grader.language.lexicon import words
 from grader.lexing.lexemes import joined_text
 from grader.selection import subjects
@@ -15,13 +15,14 @@ from grader.selection.candidates import is_announced
 from grader.selection.cases import case_asked_for, conditions_of, is_last_case, labelled_cases, rest_after
 from grader.selection.labels import Fit
 from grader.selection.page import Finding, Page
+from grader.selection.parallels import under_caption
 
 
 def named_among(page: Page, pool: Sequence[Statement]) -> list[Statement]:
     """The statements whose label is that of what is asked for, without conditions and equations to be solved."""
     named = [each for each in pool if page.labels[each].fit > Fit.UNKNOWN]
     named = [each for each in named if not words.starts_check.find(" ".join(page.document.sentence(each).before))]
-    named = [each for each in named if each.previous_word not in words.conditional]
+    named = [each for each in named if each.previous_word not in words.conditional or is_optimum(page, each)]
     if not page.form.numeric:
         named = [each for each in named if not _is_to_be_solved(page, each)]
     # `θ = argmax ℓ` only says what is to be found.
@@ -31,8 +32,19 @@ def named_among(page: Page, pool: Sequence[Statement]) -> list[Statement]:
         ]
     if _are_pieces(page, named, pool):
         return []
-    asserted = [each for each in named if not (each.is_aside and each.inline) or words.defines.among(each.clause)]
+    asserted = [
+        each
+        for each in named
+        if not (each.is_aside and each.inline) or words.defines.among(each.clause) or is_optimum(page, each)
+    ]
     return asserted or named
+
+
+def is_optimum(page: Page, statement: Statement) -> bool:
+    """As in "L is smallest when w = 2", where the question asks which value minimises or maximises something."""
+    lead = page.document.sentence(statement).before
+    is_asked = words.optimises.among(page.form.asked.words) or words.at_optimum.among(page.form.asked.words)
+    return is_asked and words.conditional.among(lead[-1:]) and words.at_optimum.among(lead[-3:-1])
 
 
 def _is_to_be_solved(page: Page, statement: Statement) -> bool:
@@ -52,6 +64,10 @@ def by_label(page: Page, named: Sequence[Statement], whole: Sequence[Statement])
     if (described := _as_described(page, named)) != list(named):
         finding = by_label(page, described, [each for each in whole if each in described or each not in named])
         return replace(finding, others=[each for each in named if each not in described])
+    if (captioned := under_caption(page, named)) != list(named):
+        rest = [each for each in named if each not in captioned]
+        own = [each for each in whole if each.span <= captioned[-1].span and each not in rest]
+        return replace(by_label(page, captioned, own), others=rest)
     last = named[-1]
     if page.are_entries([each for each in named if not page.labels[each].indices] if page.form.labels else ()):
         return by_words(page, whole)
@@ -97,6 +113,9 @@ def _restates(page: Page, later: Statement) -> bool:
         return False
     said = subjects.said_of(later, page.document)
     sentence = page.document.sentence(later)
+    # "Plugging w in gives …" goes on to something else.
+    if words.puts_in.among(sentence.before) and FORMULA in sentence.before and not words.answer_noun.among(said):
+        return False
     is_general = not words.opens_condition.among(sentence.before)
     if words.answer_noun.among(said) or (is_general and words.linking_phrase.ends(clause_before(sentence))):
         return True

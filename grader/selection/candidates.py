@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from grader.expr.symbols import Table
 from grader.extraction.form import Form
 from grader.extraction.statements import Document, Statement
+from grader.extraction.wording import STOP
 from grader.language.lexicon import words
 from grader.lexing.heads import is_bare_name
 from grader.lexing.lexemes import split
 from grader.selection.assertions import is_counted, is_linked
 from grader.selection.cases import as_cases
+from grader.selection.subjects import is_concluded, relevance
 
 
 def candidates_among(statements: Sequence[Statement], document: Document, table: Table, form: Form) -> list[Statement]:
@@ -20,7 +22,7 @@ def candidates_among(statements: Sequence[Statement], document: Document, table:
         return [each for each in found if not is_mention(each, table)] or found
     if cases := as_cases([each for each in found if not _is_subject(each)]):
         return [cases]
-    found = _without_work(found)
+    found = _without_work(found, document, form)
     if form.labels:
         headed = [each for each in found if each.previous_word == ":" and each.label]
         if len(headed) == len(form.labels) and headed[-1] is found[-1]:
@@ -84,7 +86,7 @@ def is_a_shape(statement: Statement) -> bool:
     )
 
 
-def _without_work(found: list[Statement]) -> list[Statement]:
+def _without_work(found: list[Statement], document: Document, form: Form) -> list[Statement]:
     """What stands before "Answer:" is work, and what follows "Check:" or "subject to" is no answer."""
     announced = [at for at, each in enumerate(found) if is_announced(each)]
     found = found[announced[0] :] if announced else found
@@ -93,8 +95,19 @@ def _without_work(found: list[Statement]) -> list[Statement]:
     first = next((at for at, each in enumerate(found) if not each.is_aside), len(found))
     for at, each in enumerate(found):
         if at > first and (starts_check(each) or words.constrains.among(each.before[-3:])):
-            return found[:at]
+            return found[:at] + _after_example(found[:at], found[at:], document, form)
     return found
+
+
+def _after_example(before: list[Statement], rest: list[Statement], document: Document, form: Form) -> list[Statement]:
+    """An example on the way ends where a later sentence concludes with what is asked for, if none has yet."""
+    if any(relevance(each, document, form.asked) > 1 and not each.is_name for each in before):
+        return []
+    for at, each in enumerate(rest):
+        is_later = any(STOP in other.before for other in rest[1 : at + 1])
+        if is_later and is_concluded(each, document) and relevance(each, document, form.asked) > 1:
+            return rest[at:]
+    return []
 
 
 def _narrowed(found: list[Statement], form: Form) -> list[Statement]:

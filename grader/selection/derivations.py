@@ -7,7 +7,8 @@ from enum import Enum, auto
 from grader.extraction.statements import Chain, Document, Statement
 from grader.immutable import immutable
 from grader.language.lexicon import words
-from grader.lexing.lexemes import MINUS_FIRST, Lexeme, mark
+from grader.lexing.lexemes import Lexeme, mark
+from grader.lexing.sets import with_sign
 
 _MATRIX_ORDERS = {"succeq": "≥", "⪰": "≥", "≽": "≥", "succcurlyeq": "≥", "succ": ">", "≻": ">"}
 
@@ -124,11 +125,7 @@ def _with_each_sign(passage: Passage) -> list[Passage]:
     members, signs = passage.chain.members, passage.chain.signs
     if not any(lexeme.text == "±" for member in members for lexeme in member):
         return [passage]
-
-    def chosen(lexeme: Lexeme, pair: str) -> Lexeme:
-        return mark(pair[lexeme.word == MINUS_FIRST], lexeme) if lexeme.text == "±" else lexeme
-
-    chains = (Chain([[chosen(each, pair) for each in member] for member in members], signs) for pair in ("+-", "-+"))
+    chains = (Chain([with_sign(member, is_upper=is_upper) for member in members], signs) for is_upper in (True, False))
     return [replace(passage, chain=chain, is_alternative=True) for chain in chains]
 
 

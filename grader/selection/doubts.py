@@ -17,13 +17,15 @@ from grader.selection.conventions import convention_of_value
 from grader.selection.faults import SelectionFault
 from grader.selection.labels import Fit
 from grader.selection.page import Finding
-from grader.selection.subjects import is_of_something_else, relevance
+from grader.selection.subjects import is_of_something_else, relevance, subject_of
 
 _MOST_DEFINITIONS = 30
 
 
 def doubt_of(finding: Finding, document: Document, table: Table, form: Form) -> Unreadable | None:
     if finding.is_misnamed or _follows_likelier_answer(finding, document, form):
+        return Unreadable(SelectionFault.MISNAMED)
+    if _is_drawn_from_answer(finding, document, form):
         return Unreadable(SelectionFault.MISNAMED)
     if name := changed_name(finding.statements[-1], document, table):
         return Unreadable(SelectionFault.CHANGED_BY_LINE, name=name)
@@ -70,6 +72,24 @@ def _follows_likelier_answer(finding: Finding, document: Document, form: Form) -
     passed_over = (each for each, label in finding.labels.items() if label.fit is Fit.OTHER and each.span < final.span)
     statistics = [quantity_of(each.chain.members[0]).statistic for each in passed_over]
     return not form.asked.focus.isdisjoint(topics_of(statistics)) and relevance(final, document, form.asked) < 2
+
+
+def _is_drawn_from_answer(finding: Finding, document: Document, form: Form) -> bool:
+    """In "r = 4, so the period is 0.25" either may be meant, unless the question asks for the period."""
+    final, asked = finding.statements[-1], form.asked
+    if not (form.numeric and asked.focus) or final.has_relation or document.is_boxed(final.lexemes):
+        return False
+    if relevance(final, document, asked) > 1 or subject_of(final, document) <= asked.topics:
+        return False
+    earlier = [each for each in finding.labels if each.span < final.span][-1:]
+    return any(
+        each.label
+        and finding.labels[each].fit is finding.labels[final].fit is Fit.UNKNOWN
+        and not (each.is_aside or each in finding.statements)
+        and not asked.numerals.issuperset(lexeme.text for lexeme in each.chain.members[-1])
+        for each in earlier
+        if final in finding.labels
+    )
 
 
 def _is_cut_at_colon(statement: Statement, document: Document) -> bool:

@@ -12,7 +12,7 @@ from grader.expr.symbols import Table
 from grader.extraction.asked import is_topic
 from grader.extraction.form import Form
 from grader.extraction.statements import Document, Statement
-from grader.extraction.wording import FORMULA, LINE, STOP
+from grader.extraction.wording import LINE, STOP
 from grader.language.lexicon import words
 from grader.selection import subjects
 from grader.selection.assertions import is_linked, offers_alternative
@@ -20,17 +20,18 @@ from grader.selection.by_label import by_label, named_among
 from grader.selection.by_words import by_words
 from grader.selection.candidates import is_a_shape, is_announced, is_mention
 from grader.selection.entries import is_unsolved, listed_entries, numbered_entries
+from grader.selection.fragments import is_fragment
 from grader.selection.labels import Fit, Label, is_adjoint, label_of, spoken_label, with_entry_indices
 from grader.selection.page import Finding, Page
 from grader.selection.remarks import remarks_among
 
 
 def find(document: Document, table: Table, form: Form) -> Finding:
-    whole = sorted([*document.statements, *document.definitions.statements], key=lambda each: each.span)
+    whole = everything = sorted([*document.statements, *document.definitions.statements], key=lambda each: each.span)
     labels = _labels(whole, document, table, form)
     whole = _without_definitions(whole, labels, document, form)
     if document.has_words:
-        whole = [each for each in whole if not _is_spoken_of(each, document, form)] or whole
+        whole = [each for each in whole if not is_fragment(each, document, form)] or whole
     if not whole:
         return Finding([])
     page = Page(document, table, form, labels)
@@ -58,10 +59,15 @@ def find(document: Document, table: Table, form: Form) -> Finding:
     # "It is greatest when p = 0.8" gives the result as a condition.
     last = max((each.span for each in finding.statements), default=whole[-1].span)
     others += [each for each in whole if each.span > last and labels[each].fit > Fit.UNKNOWN]
+    if any(each.span > last and _goes_on_from_nothing(each) for each in whole):
+        finding = replace(finding, is_sure=False)
     if any(is_announced(each) or each in boxed for each in finding.statements):
         finding = replace(finding, is_sure=True)
         others = [each for each in others if each.span > finding.statements[0].span or each in boxed]
         others = [each for each in others if not is_mention(each, table)]
+    elif not any(labels.get(each, Label(Fit.EXACT)).fit is Fit.EXACT for each in finding.statements):
+        # Only words or a likeness chose it, and those may have been misjudged in any way.
+        others = [each for each in everything if not _is_replaced(each, labels, finding)]
     return replace(
         finding,
         labels=labels,
@@ -110,6 +116,17 @@ def _may_be_meant(label: Label, form: Form) -> bool:
     """A question that names nothing may ask for the number that its sibling asks a formula for."""
     is_unnamed = form.numeric and not form.asked.quantities
     return label.fit is Fit.UNKNOWN or label.has_other_argument or (is_unnamed and label.fit is Fit.OTHER)
+
+
+def _is_replaced(other: Statement, labels: dict[Statement, Label], finding: Finding) -> bool:
+    """Whether it is one of those found, or an earlier line under the same name of what is asked for."""
+    is_renewed = any(each.label == other.label and other.span < each.span for each in finding.statements)
+    return other in finding.statements or (labels[other].fit > Fit.UNKNOWN and is_renewed)
+
+
+def _goes_on_from_nothing(statement: Statement) -> bool:
+    """Whether it starts with `=` and no word names it, so that it may be the rest of an earlier chain."""
+    return statement.lexemes[0].text == "=" and not is_topic(statement.previous_word)
 
 
 def _among(page: Page, pool: Sequence[Statement], whole: Sequence[Statement]) -> Finding:
@@ -169,17 +186,3 @@ def _is_result(definition: Statement, label: Label, document: Document, form: Fo
     left_sides = (each.chain.members[0] for each in document.statements if each.has_relation)
     is_solved = any(lexeme.text == definition.lexemes[0].text for side in left_sides for lexeme in side[1:])
     return bool(form.numeric or form.labels) or (is_last and (is_solved or subjects.is_concluded(definition, document)))
-
-
-def _is_spoken_of(statement: Statement, document: Document, form: Form) -> bool:
-    """As both formulas in "X is a d × n matrix" are."""
-    if statement.has_relation or document.is_boxed(statement.lexemes) or form.is_dimensions or form.labels:
-        return False
-    sentence = document.sentence(statement)
-    *_, previous = STOP, *(word for word in sentence.before if word != LINE)
-    following, next_one, *_ = *sentence.after, STOP, STOP
-    if previous in words.indefinite and is_topic(following) | (following in words.value_noun):
-        return not form.numeric or len(statement.lexemes) > 1
-    has_property = is_topic(next_one) and next_one not in words.confirms and not statement.is_name
-    is_described = next_one in words.indefinite or next_one == FORMULA or has_property
-    return following in words.describes_next and is_described and not form.numeric

@@ -29,6 +29,22 @@ def by_caption(page: Page, forward: Sequence[Statement]) -> Statement | None:
     return None if at is None else lines[at]
 
 
+def under_caption(page: Page, named: Sequence[Statement]) -> list[Statement]:
+    """Of results with one label under "Exact inference:" and "Variational inference:", those that are asked for."""
+    passages: list[tuple[frozenset[str], list[Statement]]] = []
+    for statement in named:
+        lead = page.document.sentence(statement).before
+        if lead[-1:] == (":",) and not any(word in words.links or word in words.sums_up for word in lead):
+            passages.append((topics_of(lead), []))
+        if passages:
+            passages[-1][1].append(statement)
+    captions = [caption for caption, _ in passages]
+    is_parallel = len(captions) > 1 and frozenset.intersection(*captions) and passages[0][1][0] is named[0]
+    at = nearest_heading(captions, page.form.asked) if is_parallel else None
+    is_told_apart = at is not None and captions[at] - frozenset.intersection(*captions)
+    return passages[at][1] if at is not None and is_told_apart else list(named)
+
+
 def by_setting(page: Page, forward: Sequence[Statement]) -> Statement | None:
     """Of "For the clean data, the error is 3. For the noisy data, the error is 5.", the one that is asked for."""
     last = forward[-1]

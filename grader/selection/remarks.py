@@ -43,6 +43,8 @@ def _is_remark(page: Page, in_sentence: Sequence[Statement]) -> bool:
     )
     if _is_in_limit(lead, sentence.after, statement) and not _asks_for_limit(asked):
         return True
+    if _is_at_a_number(page, in_sentence) and not _asks_for_special_case(asked):
+        return True
     steps = [word for word in lead[1:] if not (word in words.consequent and words.conditional.starts(lead[:1]))]
     if words.sums_up.among(steps) and not words.in_the_limit.starts(lead[:1]):
         return False
@@ -95,6 +97,14 @@ def _is_special_case(page: Page, said: Sequence[str], in_sentence: Sequence[Stat
         )
     is_set = any(each.previous_word in words.sets_value and _sets_symbol(page, each) for each in in_sentence)
     return is_set or (words.conditional.among(said) and words.specialises.among(said))
+
+
+def _is_at_a_number(page: Page, in_sentence: Sequence[Statement]) -> bool:
+    """As in "If c = 0.9, it is 10", where c is any real number and a formula in it is asked for."""
+    first = in_sentence[0]
+    symbol = page.table.letter(first.lexemes[0].text)
+    is_set = first.previous_word in words.conditional and _sets_symbol(page, first)
+    return is_set and not page.form.numeric and symbol is not None and symbol.domain.kind == "real"
 
 
 def _is_in_limit(lead: Sequence[str], after: Sequence[str], statement: Statement) -> bool:

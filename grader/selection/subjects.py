@@ -9,6 +9,7 @@ from grader.extraction.statements import Document, Statement
 from grader.extraction.units import stands_for_unit
 from grader.extraction.wording import FORMULA, LINE
 from grader.language.lexicon import words
+from grader.lexing.lexemes import joined_text
 from grader.selection.assertions import clause_after, clause_before
 
 
@@ -49,6 +50,7 @@ def is_of_rival(statement: Statement, document: Document, asked: Asked) -> bool:
     said = topics_of(list(takewhile(FORMULA.__ne__, reversed(before)))[::-1]) | subject_of(statement, document)
     after, members = document.sentence(statement).after, statement.chain.members
     said |= topics_of([each.text.lower() for each in members[0] if each.kind in ("word", "prose")] * bool(members[1:]))
+    said |= {joined_text(members[0]).lower()} if members[1:] else set()
     said |= topics_of(after[1:2] if after[:3:2] == ("(", ")") else ())
     return bool(said & asked.rival_names) and not (said | topics_of(before)) & asked.own_names
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.expr.errors import PastLimit
-from grader.lexing.lexemes import MINUS_FIRST, Lexeme, split
+from grader.lexing.lexemes import Lexeme, split
+from grader.lexing.sets import with_sign
 from grader.lexing.vocabulary import RELATIONS
 from grader.parsing.relations.set_faults import SetFault
 
@@ -22,13 +23,3 @@ def sign_choices(lexemes: Sequence[Lexeme]) -> list[list[Lexeme]]:
         raise PastLimit(SetFault.TOO_MANY_SIGNS, lexemes[places[-1]].span, limit=_MOST_SIGNS)
     choices = (dict(zip(places, signs, strict=True)) for signs in itertools.product("+-", repeat=len(places)))
     return [[replace(each, text=own[at]) if at in own else each for at, each in enumerate(lexemes)] for own in choices]
-
-
-def with_sign(lexemes: Sequence[Lexeme], *, is_upper: bool) -> list[Lexeme]:
-    """Take the upper sign of every `±` and `∓`, or the lower."""
-    return [
-        replace(each, text="+" if is_upper != (each.word == MINUS_FIRST) else "-", word="")
-        if each.text == "±"
-        else each
-        for each in lexemes
-    ]

@@ -1,6 +1,16 @@
-"""A set with some members taken out, as it stands under a sum."""
+"""Ways to write the set that a sum runs over."""
 
-from grader.lexing.lexemes import Lexeme, group_end, mark, split
+from grader.lexing.lexemes import Lexeme, group_end, mark, split, text_at
+
+
+def drop_quantifier(lexemes: list[Lexeme], at: int) -> None:
+    """Turn `_{∀ i}` and `_{∀_i}` at `at` into `_{i}`."""
+    if [each.text for each in lexemes[at : at + 3]] == ["_", "{", "∀"]:
+        del lexemes[at + 2]
+        if text_at(lexemes, at + 2) == "_":
+            del lexemes[at + 2]
+            if text_at(lexemes, at + 2) == "{":
+                del lexemes[group_end(lexemes, at + 2)], lexemes[at + 2]
 
 
 def write_out_difference(lexemes: list[Lexeme], at: int) -> None:

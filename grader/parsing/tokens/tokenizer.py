@@ -190,6 +190,7 @@ class _Tokenizer:
             raise fault(SyntaxFault.DERIVATIVE_LEFT, lexeme.span)
         if text in "∑∏":
             indices.subscript_first(lexemes, at + 1)
+            sets.drop_quantifier(lexemes, at + 1)
             sets.write_out_difference(lexemes, at + 1)
             indices.keep_leading_minus(lexemes, at + 1)
         if text not in _TYPES:
