@@ -23,9 +23,9 @@ from grader.algebra.roots import on_zero, one_of_each
 from grader.algebra.run import Cell, Comparison, Visit
 from grader.algebra.sampling import Sampler
 from grader.expr.arithmetic import Imprecise, Limit, NoValue, Scalar, TooLarge, Uncovered, Undefined, Unestablished
-from grader.expr.balls import PRECISION, precision, shown
+from grader.expr.balls import PRECISION, precision
 from grader.expr.laws import DISTRIBUTIONS
-from grader.expr.matrices import Value, cells
+from grader.expr.matrices import Value
 from grader.expr.operators.binders import DERIVATIVE, PROD, SUM
 from grader.expr.operators.calculus import SERIES
 from grader.expr.tree import Name, Node, count_uses, is_op, reached, walk
@@ -95,14 +95,6 @@ def compare(key: Key, answer: Node | Key, test: Test = are_equal) -> Outcome:
         return _Search(key, other, test).outcome()
     about = compare, token(key.node, other.node), key.partial, key.onto, labels, other.limits
     return recalled_result(about, key.limits, lambda: _Search(key, other, test).outcome())
-
-
-def shown_value(value: Value) -> str:
-    if type(value) is not list:
-        return shown(value)
-    is_matrix = len(value) > 1 and len(value[0]) > 1
-    items = [shown_value([row]) for row in value] if is_matrix else [shown(cell) for cell in cells(value)]
-    return f"({', '.join(items[:9])}{', …' * (len(items) > 9)})"
 
 
 class _Search:
@@ -223,7 +215,7 @@ class _Search:
         read = list(theirs.read | ours.read)
         self._read = self._read or read
         if not self._test(self._sampler, point, expected, found):
-            return Counterexample(point.described(read), shown_value(expected), shown_value(found))
+            return Counterexample.with_values(point.described(read), expected, found)
         self._agreed.append((point, read))
         if self._exact and not point.fixed:
             self._exact.note(point, read, expected, found)

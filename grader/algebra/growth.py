@@ -35,7 +35,7 @@ def same_growth(key: Key, answer: Node) -> Outcome:
             if drift is None or (not is_far and fmpq(2, 3) < drift < fmpq(3, 2)):
                 outcome = Undecided("Its growth could not be followed far enough.")
             else:
-                growing = ", ".join(symbol.name for symbol, rate in zip(symbols, direction, strict=True) if rate)
+                growing = ", ".join(f"${symbol.name}$" for symbol, rate in zip(symbols, direction, strict=True) if rate)
                 return Counterexample(f"large {growing}" if growing else "fixed sizes")
     return outcome
 

@@ -15,11 +15,12 @@ from itertools import groupby
 from flint import arb, fmpq
 
 from grader.algebra.evaluator import Evaluator
+from grader.algebra.outcomes import shown_value
 from grader.algebra.run import Cell
-from grader.algebra.structures import DESCRIPTIONS, structured
+from grader.algebra.structures import STRUCTURED, structured
 from grader.expr import matrices
 from grader.expr.arithmetic import Arithmetic, NoValue, Scalar, Undefined
-from grader.expr.balls import BALLS, PRECISION, centre, precision, shown
+from grader.expr.balls import BALLS, PRECISION, centre, precision
 from grader.expr.latex import indexed
 from grader.expr.matrices import Value
 from grader.expr.symbols import Dim, Symbol
@@ -41,7 +42,7 @@ def by_symbol(cells: Sequence[Cell]) -> list[list[Cell]]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _draws(*key: object) -> tuple[float, float, float]:
+def draws(*key: object) -> tuple[float, float, float]:
     """Three numbers from 0 up to 1. Hashing the key is several times quicker than seeding a generator with it."""
     first, second, third = struct.unpack("<3I", blake2b(repr(key).encode(), digest_size=12).digest())
     return first / 2**32, second / 2**32, third / 2**32
@@ -50,7 +51,7 @@ def _draws(*key: object) -> tuple[float, float, float]:
 @lru_cache(maxsize=1 << 16)
 def _real(seed: int, name: str, place: tuple[int, ...], scale: int, spread: int) -> tuple[Scalar, Scalar]:
     """A positive number near 2 to the `scale`, and the same number with a random sign."""
-    first, second, third = _draws(seed, name, place)
+    first, second, third = draws(seed, name, place)
     exponent = scale + round((2 * second - 1) * spread)
     # Few digits keep exact arithmetic quick; these are too many for two cells to be equal by chance.
     digits = 500_000 + int(first * 1_500_000)
@@ -60,14 +61,14 @@ def _real(seed: int, name: str, place: tuple[int, ...], scale: int, spread: int)
 
 @lru_cache(maxsize=1 << 10)
 def _weights(seed: int, outcomes: int) -> list[Scalar]:
-    weights = [1 + int(9 * _draws(seed, "weight", each)[0]) for each in range(outcomes)]
+    weights = [1 + int(9 * draws(seed, "weight", each)[0]) for each in range(outcomes)]
     return [fmpq(weight, sum(weights)) for weight in weights]
 
 
 @lru_cache(maxsize=1 << 10)
 def _mixing(seed: int, name: str, length: int) -> list[list[Scalar]]:
     return [
-        [fmpq(int(_draws(seed, name, length, row, column)[0] * 38) * 2 - 37, 16) for column in range(length + 2)]
+        [fmpq(int(draws(seed, name, length, row, column)[0] * 38) * 2 - 37, 16) for column in range(length + 2)]
         for row in range(length)
     ]
 
@@ -101,7 +102,7 @@ class Point:
 
     def moved(self, changes: Mapping[Cell, Scalar]) -> Point:
         """The same point, but for these cells."""
-        point = Point(self.seed, self.scale, self.spread, {**self.fixed, **changes}, self.seeds)
+        point = self._like({**self.fixed, **changes}, self.seeds)
         symbols = {cell[0] for cell in changes}
         # Root finding makes thousands of points that differ in one cell, so what need not be drawn again is shared.
         if not any(symbol.domain.kind == "size" or symbol in self._sizes for symbol in symbols):
@@ -115,7 +116,10 @@ class Point:
     def redrawn(self, symbols: Sequence[Symbol], seed: int) -> Point:
         """The same point, but with new random values for these symbols."""
         fixed = {cell: value for cell, value in self.fixed.items() if cell[0] not in symbols}
-        return Point(self.seed, self.scale, self.spread, fixed or None, dict.fromkeys(symbols, 1000 * seed + self.seed))
+        return self._like(fixed or None, dict.fromkeys(symbols, 1000 * seed + self.seed))
+
+    def _like(self, fixed: Mapping[Cell, Scalar] | None, seeds: Mapping[Symbol, int]) -> Point:
+        return Point(self.seed, self.scale, self.spread, fixed, seeds)
 
     def size(self, dim: Dim) -> int:
         if (size := self._sizes.get(dim)) is None:
@@ -136,7 +140,7 @@ class Point:
         if (found := self._arrays.get(member)) is None:
             symbol: Symbol = member[0]
             rows, columns = range(1, self.size(symbol.shape[0]) + 1), range(1, self.size(symbol.shape[1]) + 1)
-            if symbol.domain.kind in DESCRIPTIONS:
+            if symbol.domain.kind in STRUCTURED:
                 own: list[Cell] = []
 
                 def draw(row: int, column: int) -> Scalar:
@@ -196,7 +200,7 @@ class Point:
             return False
 
     def described(self, cells: Iterable[Cell]) -> str:
-        """These cells' values in words, for a counterexample."""
+        """These cells' values for a message, each formula between dollar signs."""
         grouped: dict[tuple[Symbol, tuple[int, ...]], list[Cell]] = {}
         for cell in sorted(set(cells), key=lambda cell: (cell[0].domain.kind != "size", cell[0].name, cell[1:])):
             symbol: Symbol = cell[0]
@@ -204,12 +208,14 @@ class Point:
         said = []
         for (symbol, indices), members in list(grouped.items())[:_SHOWN_CELLS]:
             name = indexed(symbol, ", ".join(map(str, indices[symbol.random :])))
-            name += f" in outcome {indices[0] + 1}" if symbol.random else ""
-            rows = groupby(members[:9], key=lambda cell: cell[-2] if 1 not in cell[0].shape else 0)
-            values = "; ".join(", ".join(shown(self.cell(cell)) for cell in row) for _, row in rows)
-            values += ", …" * (len(members) > 9)
-            name = f"{DESCRIPTIONS[symbol.domain.kind]} {name}" if symbol.domain.kind in DESCRIPTIONS else name
-            said.append(f"{name} = {values}" if symbol.shape == (1, 1) else f"{name} = ({values})")
+            if symbol.domain.kind in STRUCTURED:
+                value = self.array((symbol, *indices))[0]
+            elif symbol.shape == (1, 1):
+                value = self.cell(members[0])
+            else:
+                value = [list(map(self.cell, row)) for _, row in groupby(members, key=lambda cell: cell[-2])]
+            outcome = f" in outcome {indices[0] + 1}" if symbol.random else ""
+            said.append(f"${name} = {shown_value(value)}${outcome}")
         return ", ".join(said) + ", …" * (len(grouped) > _SHOWN_CELLS)
 
     def _bounds(self, symbol: Symbol) -> tuple[Scalar | None, Scalar | None]:
@@ -222,7 +228,7 @@ class Point:
         seed = self.seeds.get(symbol, self.seed)
         if domain.kind == "real" and domain.low is domain.high is None:
             return _real(seed, symbol.name, cell[1:], self.scale, self.spread)[1]
-        first, _, third = _draws(seed, symbol.name, cell[1:])
+        first, _, third = draws(seed, symbol.name, cell[1:])
         if domain.kind == "size":
             # The first points are small, which makes short counterexamples. Sizes differ from each other.
             place = symbol.place + self.seed
@@ -274,7 +280,7 @@ class Point:
             count = last - first + 1
         else:
             return None
-        order = sorted(range(count), key=lambda place: _draws(self.seed, symbol.name, key, "order", place))
+        order = sorted(range(count), key=lambda place: draws(self.seed, symbol.name, key, "order", place))
         return values[order.index(position)] if position in order[: len(values)] else None
 
 

@@ -9,17 +9,8 @@ from grader.expr.matrices import Size, Value, total
 Draw = Callable[[int, int], Scalar]
 """The free number at a row and a column, which count from 1."""
 
-DESCRIPTIONS = {
-    "definite": "the Cholesky factor of",
-    "semidefinite": "a triangular factor of",
-    "symmetric": "the lower half of",
-    "diagonal": "the diagonal of",
-    "orthogonal": "the Cayley parameters of",
-    "unit": "the direction of",
-    "distribution": "the weights of",
-    "one-hot": "the place of the 1 in",
-}
-"""For each kind of domain, what its free numbers are."""
+STRUCTURED = ("definite", "semidefinite", "symmetric", "diagonal", "orthogonal", "unit", "distribution", "one-hot")
+"""The kinds of domain whose entries are tied."""
 
 
 def structured(kind: str, size: Size, draw: Draw, arithmetic: Arithmetic) -> Value:

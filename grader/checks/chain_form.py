@@ -72,7 +72,7 @@ class Question(Settings):
 
 
 def _named(use: Use) -> str:
-    return _OPERATORS[use] if isinstance(use, Operator) else f"`{use.name}`"
+    return _OPERATORS[use] if isinstance(use, Operator) else f"${use.name}$"
 
 
 def _is_square(node: Node) -> bool:
@@ -135,10 +135,10 @@ class ChainForm:
         return (steps[1].sign, normal_form(steps[1].node)) == (self.closing.sign, normal_form(self.closing.node))
 
     def fault_of_start(self) -> str:
-        return f"the derivation must be a chain `a = b = c` that starts at `{latex(self.start)}`"
+        return f"the derivation must be a chain `a = b = c` that starts at ${latex(self.start)}$"
 
     def fault_of_closing(self) -> str:
-        return f"the chain must close with `{self.question.then}`"
+        return f"the chain must close with ${self.question.then}$"
 
     def fault_of_work(self, work: Sequence[Node]) -> str:
         """`work` are the lines between the start and the end."""
@@ -152,7 +152,7 @@ class ChainForm:
 
     def fault_of_end(self, last: Node) -> str:
         if self.end and not self.is_given_end(last):
-            return f"the chain must end at `{latex(self.end)}`"
+            return f"the chain must end at ${latex(self.end)}$"
         if self.question.end_form and not (is_op(last, EXPECTATION) and _is_square(last.args[0])):
             return f"the chain must reach the {self.question.end_form}"
         return self.fault_of_symbols(last) or self._evasion(last)

@@ -44,5 +44,5 @@ def _diagnosis(key: Key, answer: Node) -> str:
         return "It is off by a constant term."
     used = {cell[0] for evaluator in evaluators for cell in evaluator.read}
     if lacking := [symbol.name.replace("□", "i") for symbol in needed if symbol not in used]:
-        return f"It does not depend on `{lacking[0]}`, and it should."
+        return f"It does not depend on ${lacking[0]}$, and it should."
     return ""

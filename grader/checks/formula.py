@@ -9,8 +9,9 @@ from typing import Literal
 from pydantic import Field
 
 from grader.algebra import growth, signature, up_to
-from grader.algebra.equality import Key, compare
+from grader.algebra.equality import Key, Test, are_equal, compare
 from grader.algebra.outcomes import Agreement, Counterexample, Outcome, Undecided
+from grader.algebra.simple_points import simplified
 from grader.checks.check import (
     Check,
     Keyed,
@@ -165,24 +166,23 @@ class Formula:
 
     def outcome(self, answer: Node) -> Outcome:
         key, question = self.key, self.question
-        match question.up_to:
-            case "order":
-                return growth.same_growth(key, answer)
-            case "term" | "factor and term":
-                return compare(
-                    key,
-                    answer,
-                    up_to.up_to_a_term(key, answer, self.free_of, and_factor=question.up_to != "term"),
-                )
-            case "factor":
-                return compare(key, answer, up_to.up_to_a_factor(key, answer, self.free_of))
-            case "sign" if isinstance(opposite := compare(key, ops.negated(answer)), Agreement):
-                return opposite
+        if question.up_to == "order":
+            return growth.same_growth(key, answer)
+        if question.up_to == "sign" and isinstance(opposite := compare(key, ops.negated(answer)), Agreement):
+            return opposite
+        return compare(key, answer, self._test(answer))
+
+    def _test(self, answer: Node) -> Test:
+        key, question = self.key, self.question
+        if "term" in question.up_to:
+            return up_to.up_to_a_term(key, answer, self.free_of, and_factor=question.up_to != "term")
+        if question.up_to == "factor":
+            return up_to.up_to_a_factor(key, answer, self.free_of)
         if question.coefficients:
-            return compare(key, answer, up_to.coefficients_within(key, answer, question.coefficients))
+            return up_to.coefficients_within(key, answer, question.coefficients)
         if question.tolerance or question.relative:
-            return compare(key, answer, up_to.within(question.tolerance, question.relative))
-        return compare(key, answer)
+            return up_to.within(question.tolerance, question.relative)
+        return are_equal
 
     def _always_holds(self, proviso: Node) -> bool:
         """With no declared domain, or of an order of growth, a proviso only says what is meant."""
@@ -195,7 +195,9 @@ class Formula:
         is_exact = question.up_to == "nothing" and not (
             question.tolerance or question.relative or question.coefficients
         )
-        note = f"Key: {latex(self.key.node)}"
+        note = f"Key: ${latex(self.key.node)}$"
+        if isinstance(outcome, Counterexample) and question.up_to != "order" and not question.coefficients:
+            outcome = simplified(outcome, self.key, answer, self._test(answer))
         match outcome:
             case Agreement(proved="") if self.proofs and is_exact:
                 from grader.algebra.proof import proved  # SymPy takes half a second to import.

@@ -76,7 +76,7 @@ class _Attempt:
             )
         on_claim = [link for link in self._true if link.is_order and way([link], self._form)]
         if strict := next((link for link in [*needed, *on_claim] if link.step.sign in _WEAK), None):
-            return Result("review", f"Every link holds, but `{strict.shown}` may hold with equality.{TO_A_PERSON}")
+            return Result("review", f"Every link holds, but ${strict.shown}$ may hold with equality.{TO_A_PERSON}")
         if objection := page.objection(used):
             return Result("review", f"Every link holds, but “{objection}” may take that back.{TO_A_PERSON}")
         return Result("correct", "Right: every link holds at every point tested, and each inequality is a known step.")
@@ -161,7 +161,7 @@ class _Attempt:
         leaps = (link for link in way(self._true, self._form) if link.is_order and link not in reasoned)
         if leap := next(leaps, None):
             lack = "is not one step by a standard inequality that may be used here"
-            return Result("review", f"Every link holds, but `{leap.shown}` {lack}.{TO_A_PERSON}")
+            return Result("review", f"Every link holds, but ${leap.shown}$ {lack}.{TO_A_PERSON}")
         return self._page.fault_of_form()
 
 

@@ -207,7 +207,7 @@ class InequalityPage:
                 if self.working.commentary.says_nothing
                 else Result("review", fault + TO_A_PERSON)
             )
-        return Result("review", f"No chain leads to `{self.form.shown}` with all its signs one way.{TO_A_PERSON}")
+        return Result("review", f"No chain leads to ${self.form.shown}$ with all its signs one way.{TO_A_PERSON}")
 
     def objection(self, chains: Iterable[int]) -> str | None:
         commentary = self.working.commentary

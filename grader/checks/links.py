@@ -8,12 +8,13 @@ from itertools import pairwise
 
 from flint import arb
 
-from grader.algebra.equality import Key, are_equal, compare
+from grader.algebra.equality import Key, Test, are_equal, compare
 from grader.algebra.outcomes import Agreement, Counterexample, Outcome, Undecided
 from grader.algebra.points import Point, standard_points
 from grader.algebra.relations.boundaries import onto_solutions
 from grader.algebra.relations.violations import violation
 from grader.algebra.sampling import Sampler
+from grader.algebra.simple_points import simplified
 from grader.expr.arithmetic import Imprecise
 from grader.expr.balls import BALLS
 from grader.expr.latex import latex
@@ -70,6 +71,17 @@ class Links:
 
     def checked(self, steps: Sequence[Step], first: int = 1) -> tuple[list[Step], Result | None]:
         """The steps as they were understood, and the fault of the first link that has one. Links count from `first`."""
+        steps, position, outcome = self._first_fault(steps)
+        if outcome is None:
+            return steps, None
+        before, step, count = steps[position - 1], steps[position], position + first - 1
+        if misfit := _misfit(count, before, step):
+            return steps, misfit
+        if isinstance(outcome, Counterexample) and not _doubt(before.node, step):
+            outcome = simplified(outcome, self._key(before.node), step.node, _test(before.node, step.sign, step.node))
+        return steps, _broken(count, before.node, step, outcome)
+
+    def _first_fault(self, steps: Sequence[Step]) -> tuple[list[Step], int, Counterexample | Undecided | None]:
         steps, before = list(steps), self._key(steps[0].node)
         seen = {steps[0].node}
         for position, step in enumerate(steps[1:], 1):
@@ -85,14 +97,13 @@ class Links:
                     steps[position], before = replace(step, node=step.other), key
                     continue
             if not isinstance(outcome, Agreement):
-                count = position + first - 1
-                return steps, _misfit(count, steps[position - 1], step) or _broken(count, before.node, step, outcome)
+                return steps, position, outcome
             before = key
             seen.add(step.node)
-        return steps, None
+        return steps, 0, None
 
     def hold(self, steps: Sequence[Step]) -> bool:
-        return self.checked(steps)[1] is None
+        return self._first_fault(steps)[2] is None
 
     def refute(self, steps: Sequence[Step]) -> bool:
         """Whether some link is seen to be false. One that cannot be decided is not."""
@@ -111,12 +122,10 @@ class Links:
         # Moving a quantity that has saturated, as a probability near 1 has, can take it out of its range.
         if has_loose_derivative(after.node) and not before.partial:
             before = replace(before, partial=True)
-        if sign == "=":
-            return compare(before, after, are_equal if before.node.shape == after.node.shape else _is_zero)
-        if before.node.shape != SCALAR:
+        if sign != "=" and before.node.shape != SCALAR:
             return Undecided("It orders vectors or matrices.")
-        outcome = compare(before, after, partial(_is_ordered, sign))
-        if not isinstance(outcome, Agreement) or sign == "≠" or not self._searches:
+        outcome = compare(before, after, _test(before.node, sign, after.node))
+        if not isinstance(outcome, Agreement) or sign in ("=", "≠") or not self._searches:
             return outcome
         if 1 in _SIGNS_OF[sign]:
             return violation(before.node, after.node, self._limits, self.onto) or outcome
@@ -192,7 +201,13 @@ def loose_indices(node: Node) -> set[str]:
 
 
 def _fault(verdict: Verdict, position: int, step: Step, what: str) -> Result:
-    return Result(verdict, f"Link {position}, to `{SIGNS[step.sign]} {latex(step.node)}`, {what}", faulty_link=position)
+    return Result(verdict, f"Link {position}, to ${SIGNS[step.sign]} {latex(step.node)}$, {what}", faulty_link=position)
+
+
+def _test(before: Node, sign: str, after: Node) -> Test:
+    if sign != "=":
+        return partial(_is_ordered, sign)
+    return are_equal if before.shape == after.shape else _is_zero
 
 
 def _is_zero(sampler: Sampler, point: Point, left: Value, right: Value) -> bool:

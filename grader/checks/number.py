@@ -8,9 +8,9 @@ from functools import partial
 
 from pydantic import Field
 
-from grader.algebra import signature
 from grader.algebra.sampling import Sampler
 from grader.algebra.up_to import is_within
+from grader.checks.amounts import amount_of, key_in
 from grader.checks.check import (
     Check,
     Keyed,
@@ -71,6 +71,9 @@ class _Quantity:
     unit: Unit
     node: Node
 
+    def factors_to(self, other: "_Quantity") -> list[Fraction]:
+        return self.unit.factors_to(other.unit) if self.unit != other.unit else [Fraction(1)]
+
 
 @immutable
 class _Numbers:
@@ -111,7 +114,6 @@ class _Numbers:
 
     def misses(self, found: _Quantity, key: _Quantity, absolute: Fraction, relative: Fraction) -> list[int]:
         """Return the cells that are off. If MB may count in 1024s or in 1000s, the kinder reading is taken."""
-        factors = found.unit.factors_to(key.unit) if found.unit != key.unit else [Fraction(1)]
         # A numerical method's value is too wide for `is_within` to find that it lies on a bound, as an exact one does.
         sampler = (
             Sampler([found.node, key.node], self.part.table.limits) if has_estimates(found.node, key.node) else None
@@ -124,7 +126,7 @@ class _Numbers:
             pairs = list(enumerate(zip(found.cells, key.cells, strict=True)))
             offs = (
                 [at for at, (ours, theirs) in pairs if not is_near(ours * BALLS.number(factor), theirs)]
-                for factor in factors
+                for factor in found.factors_to(key)
             )
             return min(offs, key=len)
 
@@ -255,11 +257,14 @@ def prepare(part: Part, assignment: Assignment) -> Check[Reading]:
             return following(right, question.follows)
         if reading.goes_on:
             return replace(right, verdict="review", message=GOES_ON)
-        note = f"Key: {', '.join(map(shown, key.cells))} {key.unit.written}".strip()
-        wrong = replace(right, verdict="wrong", message=_message(question, key.shape, off), instructor_note=note)
         found = numbers.quantity(reading.values[0])
-        if same := signature.of_formula(found.node, assignment.limits):
-            wrong = replace(wrong, signature=f"{same} {found.unit.written}")
+        wrong = replace(
+            right,
+            verdict="wrong",
+            message=_message(question, key.shape, off),
+            instructor_note=f"Key: {key_in(key.cells, key.unit, found.unit)}",
+            signature=amount_of(found.cells, found.factors_to(key), question.tolerance, question.relative).signature,
+        )
         for name, mistake in mistakes.items():
             if mistake.shape == key.shape and not numbers.wrong_cells(reading, mistake):
                 return with_mistake(wrong, name, secret.mistakes[name])

@@ -28,7 +28,7 @@ def judge_proportion(key: Proportion, table: Table, text: str) -> Result:
             result = for_review(result, "Its left side is not the one asked for.")
     else:
         result = _rearranged(key, answer, table)
-    note = f"{result.instructor_note}\nKey: \\propto {latex(key.right)}".strip()
+    note = f"{result.instructor_note}\nKey: $\\propto {latex(key.right)}$".strip()
     result = replace(result, read_as=latex(answer.right), ignored=answer.ignored, instructor_note=note)
     return for_review(result, answer.doubt.message) if answer.doubt and result.verdict != "review" else result
 

@@ -8,7 +8,7 @@ from grader.algebra.outcomes import Agreement, Counterexample, Outcome, Undecide
 from grader.algebra.relations.boundaries import comparisons, has_vectors
 from grader.algebra.relations.listings import listing, lists_excluded_value
 from grader.algebra.relations.matrix_edges import is_spectral
-from grader.algebra.relations.solutions import same_solutions
+from grader.algebra.relations.solutions import same_solutions, simplified_solution
 from grader.algebra.relations.unknowns import (
     Aligned,
     alignments,
@@ -88,7 +88,7 @@ class RelationKey:
         return is_whole and not self.agrees(last)
 
     def _result(self, answer: Node, reading: Relations) -> Result:
-        note = f"Key: {condition_latex(self.condition)}"
+        note = f"Key: ${condition_latex(self.condition)}$"
         if not (found := self.outcomes(answer)):
             return Result("wrong", "Not right: these are not values of the shape asked for.", instructor_note=note)
         outcome, pair = next((each for each in found if isinstance(each[0], Agreement)), found[0])
@@ -102,11 +102,12 @@ class RelationKey:
                 return Result("review", f"{doubt} A person will decide.", instructor_note=note)
             case Counterexample(where, undefined=undefined) if undefined:
                 return Result("wrong", f"Not right: {undefined} at {where}.", instructor_note=note)
-            case Counterexample(where, _, "true"):
-                return Result("wrong", f"Not right: it holds at {where}, and it should not.", instructor_note=note)
+        where = simplified_solution(outcome, pair.key, pair.answer, self.table.limits).where
+        if outcome.right == "true":
+            return Result("wrong", f"Not right: it holds at {where}, and it should not.", instructor_note=note)
         # A point at which the key holds would tell something of the key.
         message = "Not right: it rules out values that it should admit."
-        return Result("wrong", message, instructor_note=f"{note}\nOnly the key holds at {outcome.where}.")
+        return Result("wrong", message, instructor_note=f"{note}\nOnly the key holds at {where}.")
 
     def _doubt_if_right(self, pair: Aligned) -> str:
         known = [each for each in unknowns(self.condition) if not is_member(each)]

@@ -38,4 +38,4 @@ def not_compared(reading: Reading, read_as: str) -> Result:
 
 
 def _listed(values: Sequence[Value]) -> str:
-    return " and ".join(f"`{latex(value.node)}`" for value in values[:3])
+    return " and ".join(f"${latex(value.node)}$" for value in values[:3])

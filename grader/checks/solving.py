@@ -62,7 +62,7 @@ class _Step:
         )
 
     def fault(self, what: str) -> Result:
-        return Result("review", f"Step {self.position + 1}, `{self.equation.shown}`, {what}", faulty_link=self.position)
+        return Result("review", f"Step {self.position + 1}, ${self.equation.shown}$, {what}", faulty_link=self.position)
 
 
 class Solving:

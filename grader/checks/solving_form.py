@@ -210,7 +210,7 @@ class SolvingPage:
         if left := self.unsolved(self.rows):
             for error in (error for row in self.rows for error in row.unread):
                 raise error
-            fault = f"The solution must end with `{latex(left[0].node)} = …`, in terms of what is given"
+            fault = f"The solution must end with ${latex(left[0].node)} = …$, in terms of what is given"
             return self._of_form(fault, is_sure=not any(map(self.is_between, self.rows)))
         if not any(self.is_between(row) or row.unread for row in self.rows):
             fault = "The solution needs a line of work between its first equation and its result"

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from grader.algebra.equality import Key, compare
 from grader.algebra.outcomes import Counterexample, Undecided
+from grader.algebra.simple_points import simplified
 from grader.checks.check import Check, Known, Numbers, Preview, Shown, as_numbers, unchecked
 from grader.checks.faults import CheckFault
 from grader.checks.several_values import are_numerals, disagreement, not_compared
@@ -108,8 +109,9 @@ def prepare(part: Part, assignment: Assignment) -> Check[Reading]:
             # An identity is compared side by side, which finds far smaller differences than a comparison does.
             is_identity = is_op(inner := test.args[0], EQUAL)
             key, other = inner.args[::-1] if is_identity else (number(1), test)
-            match compare(Key(key, assignment.limits), other):
-                case Counterexample(where, undefined=undefined):
+            match compare(wanted := Key(key, assignment.limits), other):
+                case Counterexample(undefined=undefined) as found:
+                    where = simplified(found, wanted, other).where
                     reason = f"Not right: {undefined}." if undefined else each.otherwise
                     return replace(right, verdict="wrong", message=reason + f" It fails at {where}." * bool(where))
                 case Undecided(reason):

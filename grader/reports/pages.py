@@ -1,7 +1,8 @@
 """`report.html` for a student, `index.html` for the class, and the statements. All open offline."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from statistics import median
 from urllib.parse import quote
@@ -50,7 +51,13 @@ def part_html(part: PartReport, limits: Limits) -> str:
     return environment().get_template("checked.html").render(part=part, limits=limits)
 
 
-def student_page(report: Report, assignment: Assignment) -> str:
+def student_page(report: Report, assignment: Assignment, withheld: Collection[str] = ()) -> str:
+    """The parts whose ids are `withheld` are left out, also from the totals, and so are their worked solutions."""
+    report = replace(report, parts=tuple(part for part in report.parts if part.id not in withheld))
+    unreleased = {part.partition(".")[0] for part in withheld}
+    statements = {
+        each.id: replace(each, solution="") if each.id in unreleased else each for each in assignment.problems
+    }
     problems: dict[str, list[PartReport]] = {}
     for part in report.parts:
         problems.setdefault(part.id.partition(".")[0], []).append(part)
@@ -60,7 +67,7 @@ def student_page(report: Report, assignment: Assignment) -> str:
         .render(
             report=report,
             problems=problems,
-            statements={problem.id: problem for problem in assignment.problems},
+            statements=statements,
             assignment=assignment,
             limits=assignment.limits,
         )

@@ -40,7 +40,7 @@ def found(larger, smaller):
 )
 def test_a_false_inequality_is_refuted(larger, smaller):
     counterexample = found(larger, smaller)
-    assert counterexample and float(counterexample.left) <= float(counterexample.right)
+    assert counterexample and float(counterexample.left.strip("$")) <= float(counterexample.right.strip("$"))
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ def loaded(folder, question, secret):
         ("start: 2 x = 1, solve_for: a", "key: 1", "is not in `start`"),
         ("start: 2 x = a, solve_for: x, once: [a]", "key: a / 2", "`once` does not go with `solve_for`"),
         (r"start: x^2, sign: \ge", "", "`sign` needs an `end`"),
-        (r"start: x^2, sign: \ge, end: x - 0.2499", "", "it fails at x = 0.[45]"),
+        (r"start: x^2, sign: \ge, end: x - 0.2499", "", "it fails at .x = 0.[45]"),
         (r"start: x^2, sign: \ge, end: 0, facts: [x \ge 0]", "", "facts: the inequality must hold"),
         (r"start: S, sign: \ge, end: 0", "", "it must be a number"),
         (r"start: x, facts: [a \ge 0]", "milestones: [x]", "`facts` needs a `sign`"),

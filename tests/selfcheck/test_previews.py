@@ -72,7 +72,7 @@ def test_a_preview_is_no_oracle(part, right, wrong):
         ("p15.best", "house or age", "names several"),
         ("p27.policy", "U U\nD D", "5 of 5"),
         ("p04.steps", r"\frac{\partial \ell}{\partial \theta_j} = (h_\theta(x) - y) x_j", "a line of work"),
-        ("p07.psd", r"z^T \Sigma z = E[(z^T (X - \mu))^2]", r"close with `\ge 0`"),
+        ("p07.psd", r"z^T \Sigma z = E[(z^T (X - \mu))^2]", r"close with $\ge 0$"),
     ],
 )
 def test_faults_that_need_no_secret_are_found(part, answer, words):

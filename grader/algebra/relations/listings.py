@@ -8,6 +8,7 @@ from grader.algebra.equality import Key, compare
 from grader.algebra.outcomes import Agreement, Counterexample, Outcome
 from grader.algebra.points import Point
 from grader.algebra.sampling import Sampler
+from grader.algebra.simple_points import simplified
 from grader.expr import operations as ops
 from grader.expr.arithmetic import Undefined
 from grader.expr.balls import precision
@@ -58,9 +59,10 @@ def same_members(key: Node, answer: Node, limits: Limits, *, partial_domain: boo
     points = 0
     for values, others, truths in ((given, wanted, ("false", "true")), (wanted, given, ("true", "false"))):
         for value in (each for each in values if each not in others):
-            outcome = compare(one, Op(INDICATOR, (_among(value, others),)))
+            outcome = compare(one, is_among := Op(INDICATOR, (_among(value, others),)))
             if isinstance(outcome, Counterexample):
-                where = ", ".join(filter(None, [f"{latex(unknown)} = {latex(value)}", outcome.where]))
+                outcome = simplified(outcome, one, is_among)
+                where = ", ".join(filter(None, [f"${latex(unknown)} = {latex(value)}$", outcome.where]))
                 is_undefined = outcome.undefined and outcome.where
                 return outcome if is_undefined else replace(outcome, where=where, left=truths[0], right=truths[1])
             if not isinstance(outcome, Agreement):

@@ -14,18 +14,21 @@ from grader.algebra.outcomes import Agreement, Counterexample, Outcome, Undecide
 from grader.algebra.points import Point, standard_points
 from grader.algebra.rational import is_polynomial
 from grader.algebra.recall import recalled_result, token
-from grader.algebra.relations.boundaries import Boundaries, comparisons
+from grader.algebra.relations.boundaries import Boundaries, comparisons, solved
 from grader.algebra.relations.eigenvalue_bounds import with_eigenvalues_as_definiteness
-from grader.algebra.relations.listings import same_members
+from grader.algebra.relations.listings import listing, same_members
 from grader.algebra.run import Cell
 from grader.algebra.sampling import Sampler
+from grader.algebra.simple_points import first_simple
 from grader.expr import operations as ops
-from grader.expr.arithmetic import DivisionByZero, Imprecise, NearPole, NoValue, TooLarge, Undefined
+from grader.expr.arithmetic import DivisionByZero, Imprecise, NearPole, NoValue, Scalar, TooLarge, Undefined
 from grader.expr.balls import precision
 from grader.expr.members import is_constant
 from grader.expr.operators.conditions import AND, EQUAL, NOT, OR
 from grader.expr.tree import Name, Node, Op, is_op, number, reached
 from grader.limits import Limits
+
+_SHORT_BITS = 12
 
 
 def same_solutions(key: Node, answer: Node, limits: Limits, *, partial_domain: bool = False) -> Outcome:
@@ -37,6 +40,30 @@ def same_solutions(key: Node, answer: Node, limits: Limits, *, partial_domain: b
         return Agreement(0, "proved")
     about = same_solutions, token(key, answer), partial_domain
     return recalled_result(about, limits, partial(_compared, key, answer, limits, partial_domain))
+
+
+def simplified_solution(found: Counterexample, key: Node, answer: Node, limits: Limits) -> Counterexample:
+    """A simple point at which the same side alone holds, or else the one that was found."""
+    holding = answer if found.right == "true" else key
+    equations = [each for each in comparisons(holding) if is_op(each, EQUAL) and all(map(ops.is_scalar, each.args))]
+    ways = [[], *([each] for each in equations), *[equations] * (len(equations) > 1)]
+
+    def tried(sampler: Sampler, start: Point) -> Counterexample | None:
+        search = _Search(key, answer, sampler, partial_domain=True)
+        for solving in ways:
+            if (point := solved(sampler, solving, start)) and all(map(_is_short, point.fixed.values())):
+                simple = search.tried(point, is_constructed=True)
+                if simple and (simple.left, simple.right) == (found.left, found.right):
+                    return simple
+        return None
+
+    # Solutions that are listed were compared as they were written, which is simple already.
+    is_listed = listing(key) and listing(answer)
+    return found if found.undefined or is_listed else first_simple([key, answer], limits, tried) or found
+
+
+def _is_short(value: Scalar) -> bool:
+    return isinstance(value, fmpq) and value.height_bits() <= _SHORT_BITS
 
 
 def _compared(key: Node, answer: Node, limits: Limits, partial_domain: bool) -> Outcome:
@@ -103,7 +130,7 @@ class _Search:
         plain = zip([*standard_points(), *self.sampler.far_points()], itertools.repeat(False))
         for point, is_constructed in itertools.chain(plain, zip(boundaries.points(), itertools.repeat(True))):
             try:
-                if counterexample := self._tried(point, is_constructed):
+                if counterexample := self.tried(point, is_constructed):
                     return counterexample
             except TooLarge as error:
                 if isinstance(error, OutOfSteps) or (point.seed == 0 and not is_constructed):
@@ -117,7 +144,7 @@ class _Search:
             return self._doubt or Agreement(len(self.seen))
         return self._undefined or Undecided("The edge of its solutions was not found, so it could not be tested.")
 
-    def _tried(self, point: Point, is_constructed: bool) -> Counterexample | None:
+    def tried(self, point: Point, is_constructed: bool) -> Counterexample | None:
         expected, found, where = self._truths(point)
         if isinstance(expected, Undefined):
             if found is True and self._has_one_unknown:

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from flint import arb, fmpq
 
 from grader.algebra.budget import OutOfSteps, current_budget, most_steps
-from grader.algebra.equality import shown_value
 from grader.algebra.outcomes import Counterexample
 from grader.algebra.points import Point, by_symbol
 from grader.algebra.rational import sizes_in
@@ -61,8 +60,8 @@ def _found(search: "_Search") -> Counterexample | None:
     with precision(search.sampler.bits):
         for start, is_relative in search.starts():
             if point := search.descent(start, is_relative=is_relative):
-                values = (shown_value(search.sampler.value(side, point)) for side in search.sides)
-                return Counterexample(point.described(search.read_at(point)), *values)
+                values = (search.sampler.value(side, point) for side in search.sides)
+                return Counterexample.with_values(point.described(search.read_at(point)), *values)
     return None
 
 
