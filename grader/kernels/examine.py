@@ -14,7 +14,7 @@ from pathlib import Path
 import torch
 
 from grader.kernels import correctness
-from grader.kernels.ceilings import Copy, MatrixProduct
+from grader.kernels.ceilings import copy_of, matrix_product
 from grader.kernels.program import Barred, Program, Raised, Runner, running
 from grader.kernels.roofline import Timing, efficiency
 from grader.kernels.task import KernelTask
@@ -156,7 +156,7 @@ def _timed(runner: Runner, task: KernelTask, seed: int, rounds: int) -> tuple[li
         dtype = torch.bfloat16 if correctness.has_bfloat16() else torch.float16
     workloads = task.workloads(runner.device, dtype)
     with _one_core() if runner.device == "cpu" else contextlib.nullcontext():
-        copy, product = Copy(runner.region.whole()), MatrixProduct(runner.device, dtype)
+        copy, product = copy_of(runner.region.whole()), matrix_product(runner.device, dtype)
         timings = [Bench(runner, task, workload, seed, copy, product).time(rounds) for workload in workloads]
     # Pausing stops neither what is queued on a GPU nor a process that has left the group.
     may_have_run_on = runner.device == "cuda" or runner.child.layers["seccomp"]

@@ -1,6 +1,7 @@
 """A student's program, as the judge sees it: a process to start, ask and stop."""
 
 import contextlib
+import os
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -18,6 +19,8 @@ _MALLOC = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 40)}
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "TORCHINDUCTOR_COMPILE_THREADS"), "1"
 )
+# The program is held to the same instructions as the judge's ceilings.
+_INSTRUCTION_SETS = ("ATEN_CPU_CAPABILITY", "ONEDNN_MAX_CPU_ISA", "MKL_ENABLE_INSTRUCTIONS")
 _LONGEST_ERROR = 2000
 
 
@@ -70,13 +73,14 @@ class Runner:
         self.stop()
         program = self._program
         no_gpu = {"CUDA_VISIBLE_DEVICES": "", "TRITON_INTERPRET": str(int(triton == "interpret"))}
+        instructions = {name: os.environ[name] for name in _INSTRUCTION_SETS if name in os.environ}
         self._child = Child(
             "grader.kernels.worker",
             self._scratch,
             replace(program.confinement, gpu=self.device == "cuda"),
             seconds=self._deadline - time.monotonic(),
             limits=program.limits,
-            before_import=_MALLOC | _ONE_THREAD,
+            before_import=_MALLOC | _ONE_THREAD | instructions,
             environment=no_gpu if self.device == "cpu" else {},
             descriptors=[self._shared["descriptor"]] if "descriptor" in self._shared else [],
         )

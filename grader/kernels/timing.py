@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 import torch
 
-from grader.kernels.ceilings import WINDOW, Copy, MatrixProduct, settle
+from grader.kernels.ceilings import WINDOW, Ceiling, settle
 from grader.kernels.memory import Planner, opened_region
 from grader.kernels.program import Raised, Runner
 from grader.kernels.roofline import FEWEST_ROUNDS, Timing
@@ -52,8 +52,8 @@ class Bench:
         task: KernelTask,
         workload: Workload,
         seed: int,
-        copy: Copy,
-        product: MatrixProduct,
+        copy: Ceiling,
+        product: Ceiling,
     ) -> None:
         self._runner, self._task, self._workload = runner, task, workload
         self._random = random.Random(seed)

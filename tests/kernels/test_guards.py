@@ -139,10 +139,10 @@ def test_patched_timers_do_not_stop_the_judges_clock(examined):
 
 
 def test_load_is_stopped_with_the_program_even_in_a_session_of_its_own(examined, monkeypatch):
-    from grader.kernels.ceilings import Copy
+    from grader.kernels.ceilings import Ceiling
     from grader.sandbox.process import Child
 
-    children, states, pace, pause = [], set(), Copy.pace, Child.pause
+    children, states, pace, pause = [], set(), Ceiling.pace, Child.pause
 
     def state_of_the_load():
         load = children[-1].output.split("load ")[1].split()[0]
@@ -159,7 +159,7 @@ def test_load_is_stopped_with_the_program_even_in_a_session_of_its_own(examined,
 
     monkeypatch.setattr(Child, "pause", lambda child: (children.append(child), pause(child)))
     monkeypatch.setattr(Child, "close", lambda child, close=Child.close: (close(child), children.clear()))
-    monkeypatch.setattr(Copy, "pace", watched_pace)
+    monkeypatch.setattr(Ceiling, "pace", watched_pace)
     examined("""
         import subprocess
         spin = "import time\\nwhile time.process_time() < 300: pass"
