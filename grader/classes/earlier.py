@@ -35,4 +35,7 @@ class Earlier:
         if self._run and not self.former_name:
             yield f"{out} held the results of {self._run.folder.name}, which these replace."
         if self._run and self._run.roster and not found.roster:
-            yield f"The last run had --roster {self._run.roster}. Without it, only who handed in gets a group's mark."
+            yield (
+                f"The last run had --roster {self._run.roster}. Without it, only who handed in gets a group's mark, "
+                "and its times and extensions do not count."
+            )

@@ -2,11 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from grader.checks.checker import Attempt, Checker, Results
 from grader.classes.fingerprints import Fingerprints
 from grader.classes.pools import Pending, Pool
 from grader.classes.progress import Progress
+from grader.course.timeliness import timeliness_of
 from grader.grading import Script
 from grader.immutable import immutable
 from grader.report import Report
@@ -62,7 +64,11 @@ class Marking:
         for batch, pending in waiting.batches:
             self._keep(waiting, batch, pending)
         self.files_to_keep = waiting.script.files_to_keep
-        return waiting.script.report(lambda attempt: self._progress.results(waiting.fingerprints[attempt]))
+        report = waiting.script.report(lambda attempt: self._progress.results(waiting.fingerprints[attempt]))
+        # Times are no part of a fingerprint, so a new deadline or extension has nothing checked again.
+        if due := self._checker.assignment.due:
+            return replace(report, timeliness=timeliness_of(waiting.script.upload, due, self._checker.assignment.late))
+        return report
 
     def _keep(self, waiting: _Waiting, batch: list[Attempt], pending: Pending) -> None:
         found: dict[str, Results] = dict(zip((waiting.fingerprints[each] for each in batch), pending(), strict=True))

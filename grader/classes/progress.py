@@ -13,11 +13,11 @@ from grader.classes.fingerprints import of_the_assignment
 from grader.classes.storing import dumped, part_from, result_from, upload_fields, upload_from
 from grader.course.model import Assignment
 from grader.immutable import immutable
-from grader.report import PartReport, Report
+from grader.report import PartReport, Report, Timeliness
 from grader.submissions.model import Upload
 
 FILE = ".progress.sqlite"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _TABLES = f"""
     BEGIN EXCLUSIVE;
@@ -92,7 +92,13 @@ class Progress:
     def note(self, upload: Upload, report: Report) -> None:
         """The grader's own report, before any decision. Equal parts are stored once."""
         about = {"assignment": report.assignment, "title": report.title, "warnings": report.warnings}
-        fields = {"upload": upload_fields(upload), "report": about, "parts": list(map(self._id, report.parts))}
+        timeliness = report.timeliness and vars(report.timeliness)
+        fields = {
+            "upload": upload_fields(upload),
+            "report": about,
+            "timeliness": timeliness,
+            "parts": list(map(self._id, report.parts)),
+        }
         self._scripts.append((upload.name, json.dumps(fields)))
 
     def _id(self, part: PartReport) -> int:
@@ -118,7 +124,7 @@ class Progress:
             )
             self._database.execute("DELETE FROM run")
             self._database.execute("INSERT INTO run VALUES (?)", [json.dumps(run)])
-            # The tables are those of version 1, whose rows are read as they are. Now none of those is left.
+            # The tables are those of earlier versions, whose rows are read as they are. Now none of those is left.
             self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def last_run(self) -> LastRun | None:
@@ -133,7 +139,8 @@ class Progress:
             return None
         fields = json.loads(text)
         about, parts = fields["report"], tuple(map(self._part, fields["parts"]))
-        report = Report(about["assignment"], about["title"], submission, parts, tuple(about["warnings"]))
+        timeliness = Timeliness(**fields["timeliness"]) if fields.get("timeliness") else None
+        report = Report(about["assignment"], about["title"], submission, parts, tuple(about["warnings"]), timeliness)
         return upload_from(fields["upload"]), report
 
     def _stored_part(self, number: int) -> PartReport:

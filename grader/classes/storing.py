@@ -43,4 +43,4 @@ def upload_from(fields: dict[str, Any]) -> Upload:
         # Version 1.
         students = (from_gradebook_row(name, one["name"], one["id"], one["email"], late) for one in fields["students"])
         keys = file_keys(name)
-    return Upload(name, (), tuple(students), late, fields["submitted"], keys)
+    return Upload(name, (), tuple(students), late, fields["submitted"], keys, fields.get("extended_to", ""))

@@ -2,7 +2,7 @@
 
 import gc
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from importlib.util import find_spec
@@ -15,7 +15,10 @@ from grader.cli.usage import AssignmentName, Device, DeviceOption, console, refu
 
 if TYPE_CHECKING:
     from grader.course.model import Assignment
+    from grader.platforms.feedback import Platform
+    from grader.platforms.marks import Marks
     from grader.report import Report
+    from grader.submissions.model import Student
     from grader.submissions.uploads import Class
 
 EXIT_CODES = (
@@ -44,7 +47,8 @@ def grade(
         typer.Option(
             exists=True,
             dir_okay=False,
-            help="A CSV of the class, with id, name, and perhaps email and group. Canvas's or Moodle's sheet will do.",
+            help="A CSV of the class, with id, name, and perhaps email, group, submitted and extension. "
+            "Canvas's or Moodle's sheet will do.",
         ),
     ] = None,
     jobs: Annotated[
@@ -86,7 +90,11 @@ def grade(
         from grader.platforms.sheet import SheetError
 
         with refusing(SheetError):
-            found = with_roster(found, roster)
+            found = with_roster(found, roster, checker.assignment)
+    if checker.assignment.due or checker.assignment.late:
+        from grader.platforms.deadlines import with_deadline_notes
+
+        found = with_deadline_notes(found, checker.assignment)
     for file in filter(None, (junit, markdown, prairielearn)):
         if file.resolve().is_relative_to(submissions.resolve()) or folder.is_kept_there(out, file):
             refuse(f"{file} is among the submissions or the results. Name another file.")
@@ -178,33 +186,87 @@ def export(
     out: Annotated[
         Path | None, typer.Option(dir_okay=False, help="By default canvas.csv or moodle.csv in RESULTS.")
     ] = None,
+    feedback: Annotated[
+        Path | None,
+        typer.Option(
+            dir_okay=False,
+            metavar="ZIP",
+            help="The archive of reports. By default canvas-feedback.zip or moodle-feedback.zip in RESULTS. "
+            "With no sheet, only this is written.",
+        ),
+    ] = None,
     assignment: MovedAssignment = None,
 ) -> None:
-    """Fill the marks into a copy of your own Canvas or Moodle sheet, ready to import."""
+    """Fill the marks into a copy of your own Canvas or Moodle sheet, and pack the students' reports for upload."""
     from grader.classes.decisions import DecisionsError
     from grader.classes.graded import StoreError
     from grader.course.settings import AssignmentError
     from grader.platforms import export as lms
+    from grader.platforms.feedback import holds_only_reports, platform_of
     from grader.platforms.marks import marks_in
     from grader.platforms.sheet import SheetError
     from grader.reports import exports, folder
     from grader.reports.files import write_whole
     from grader.reports.terminal import printable
 
-    if not (sheet := canvas or moodle) or (canvas and moodle):
-        refuse("Pass either --canvas SHEET or --moodle SHEET.")
+    sheet = canvas or moodle
+    if (canvas and moodle) or not (sheet or feedback):
+        refuse("Pass either --canvas SHEET or --moodle SHEET, or --feedback ZIP for the reports alone.")
+    platform: Platform | None = "canvas" if canvas else "moodle"
     out = out or results / exports.DEFAULT_NAMES["canvas" if canvas else "moodle"]
-    if out.resolve() == sheet.resolve() or folder.is_kept_there(results, out):
+    if sheet and (out.resolve() == sheet.resolve() or folder.is_kept_there(results, out)):
         refuse(f"{out} would be written over. Name another file with --out.")
+    if feedback and (feedback.suffix != ".zip" or feedback.resolve() == out.resolve()):
+        refuse("--feedback must name a .zip file of its own.")
+    if feedback and feedback.exists() and not holds_only_reports(feedback):
+        refuse(f"{feedback} is not an archive of reports, and would be written over. Name another file.")
+    screen = console()
     with _resumable(results), refusing(SheetError, StoreError, DecisionsError, AssignmentError):
         marks = marks_in(results, assignment)
-        target = lms.canvas(sheet, column, marks.titles) if canvas else lms.moodle(sheet, column)
-        lines = [*lms.fill(target, marks.rows, scale=scale, by_id=by_id), *marks.notes]
-        write_whole(out, target.sheet.content())
-        exports.note_export(results, sheet, out, marks.gradebook)
-    screen = console()
-    for line in (*lines, f"The sheet to import: {out}"):
+        filled = lms.Filled([], {})
+        if sheet:
+            target = lms.canvas(sheet, column, marks.titles) if canvas else lms.moodle(sheet, column)
+            filled = lms.fill(target, marks.rows, scale=scale, by_id=by_id)
+            write_whole(out, target.sheet.content())
+            exports.note_export(results, sheet, out, marks.gradebook)
+        else:
+            platform = platform_of(marks.graded)
+        for line in (*filled.lines, *marks.notes, *[f"The sheet to import: {out}"] * bool(sheet)):
+            screen.print(printable(line), soft_wrap=True)
+        if not platform:
+            refuse("What was graded is no download from Canvas or Moodle. For Moodle, pass its worksheet too.")
+        archive = feedback or results / exports.DEFAULT_NAMES[f"{platform} feedback"]
+        is_written, lines = _hand_back(platform, marks, filled.rows, archive, assignment)
+        if is_written:
+            exports.note_archive(results, archive, marks.gradebook)
+    for line in lines:
         screen.print(printable(line), soft_wrap=True)
+    if feedback and not is_written:
+        raise typer.Exit(2)
+
+
+def _hand_back(
+    platform: "Platform", marks: "Marks", rows: Mapping[str, Sequence["Student"]], file: Path, moved_to: str | None
+) -> tuple[bool, list[str]]:
+    """Whether the archive was written, and what to say. The marks need no assignment, so its loss costs only this."""
+    from grader.classes.graded import StoreError
+    from grader.course.settings import AssignmentError
+    from grader.platforms.feedback import UPLOAD_WITH, archive, holds_only_reports
+    from grader.reports.files import write_whole
+
+    try:
+        if not marks.stored:
+            raise StoreError("A gradebook alone has no reports. Run `grader grade` again.")
+        content, lines = archive(platform, marks, marks.stored.assignment(moved_to)[0], rows)
+    except (StoreError, AssignmentError) as error:
+        content, lines = None, [f"No feedback archive was written. {error}"]
+    if not content:
+        if file.is_file() and holds_only_reports(file):
+            lines.append(f"{file} is an earlier export's. Do not upload it.")
+        return False, lines
+    file.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(file, content)
+    return True, [*lines, f"The archive for {UPLOAD_WITH[platform]}: {file}"]
 
 
 def review(

@@ -9,22 +9,25 @@ import logging
 import sys
 import time
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from grader.checks.checker import Attempt, Checker, CodeOptions, Results
 from grader.checks.previews import Previews, disclosure
 from grader.course.loading import load_assignment
 from grader.course.model import Assignment
+from grader.course.timeliness import timeliness_of
+from grader.course.times import between, shown
 from grader.grading import Script
 from grader.report import PartReport, Report, Result
 from grader.reports.automatic import without_manual_points
 from grader.reports.files import write_whole
 from grader.reports.gradescope import results_json
 from grader.reports.text import reading_lines
+from grader.submissions.model import Upload
 from grader.submissions.uploads import upload_at
 
 SETTINGS = "settings.json"
@@ -34,7 +37,7 @@ _UNFINISHED = Result("error", "The grader stopped before this part, through no f
 
 
 class _Deadline(BaseModel):
-    due_date: datetime | None = None
+    due_date: AwareDatetime | None = None
 
 
 class _User(BaseModel):
@@ -43,8 +46,8 @@ class _User(BaseModel):
 
 
 class _Metadata(BaseModel):
-    created_at: datetime
-    assignment: _Deadline
+    created_at: AwareDatetime
+    assignment: _Deadline = _Deadline()
     users: list[_User] = []
 
 
@@ -64,27 +67,33 @@ def fallback_results(assignment: Assignment) -> str:
     return results_json(without_manual_points(report), assignment.limits)
 
 
-def _late_percent(assignment: Assignment, file: Path) -> float:
-    if assignment.late is None:
-        return 0
+def _timed(assignment: Assignment, upload: Upload, file: Path) -> tuple[Upload, datetime | None]:
+    """The upload with its time and extension, and the deadline: the assignment's own, or else Gradescope's."""
+    if not (assignment.due or assignment.late):
+        return upload, None
     try:
         metadata = _Metadata.model_validate_json(file.read_bytes())
-        own = [user.assignment.due_date for user in metadata.users if user.assignment and user.assignment.due_date]
-        due = max(own, default=metadata.assignment.due_date)
-        return assignment.late.percent(metadata.created_at - due) if due else 0
-    except (OSError, TypeError, ValidationError) as error:
+    except (OSError, ValidationError) as error:
         print(f"No late penalty was applied, since {file.name} could not be read: {error}")
-        return 0
+        return upload, assignment.due
+    upload = replace(upload, submitted=metadata.created_at.isoformat())
+    usual = metadata.assignment.due_date
+    own = [user.assignment.due_date for user in metadata.users if user.assignment and user.assignment.due_date]
+    if not assignment.due:
+        return upload, max(own, default=usual)
+    if usual and abs(between(usual, assignment.due)) >= timedelta(minutes=1):
+        theirs = shown(usual.astimezone(assignment.due.tzinfo))
+        print(f"Gradescope's due date is {theirs}, but assignment.yaml's counts: {shown(assignment.due)}.")
+    if extended := [each for each in own if each != usual]:
+        upload = replace(upload, extended_to=max(extended).isoformat())
+    return upload, assignment.due
 
 
 def _late_notice(assignment: Assignment, percent: float) -> str:
     """For the student and the marker alike. Gradescope adds manual points later, where no autograder sees them."""
     if not percent:
         return ""
-    lines = [
-        f"This is late, which costs {percent:g}% of the points earned.",
-        "That is taken off the autograder's score. The points of the single parts are shown before it.",
-    ]
+    lines = ["The penalty is taken off the autograder's score. The points of the single parts are shown before it."]
     if manual := [part for part in assignment.parts if part.kind == "text"]:
         kept = 1 - percent / 100
         lines.append(f"It is NOT yet taken off the manual questions. The marker multiplies their points by {kept:g}:")
@@ -132,18 +141,21 @@ def run(root: Path) -> None:
     started = time.monotonic()
     checker = _checker(root)
     assignment = checker.assignment
-    script = Script(checker, upload_at(root / "submission"))
-    percent = _late_percent(assignment, root / "submission_metadata.json")
-    said = _late_notice(assignment, percent)
-    print(said, end="")
+    upload, due = _timed(assignment, upload_at(root / "submission"), root / "submission_metadata.json")
+    script = Script(checker, upload)
+    timeliness = timeliness_of(upload, due, assignment.late) if due else None
+    said = _late_notice(assignment, timeliness.percent if timeliness else 0)
+    if timeliness:
+        print(timeliness.note, said, sep="\n", end="")
     results: dict[Attempt, Results] = {}
 
     def save() -> Report:
         report = without_manual_points(script.report(lambda attempt: results.get(attempt, (_UNFINISHED,))))
-        own: dict[str, Any] = {
-            "score": round(report.score * (1 - percent / 100), 4),
-            "execution_time": round(time.monotonic() - started),
-        }
+        report = replace(report, timeliness=timeliness)
+        own: dict[str, Any] = {"execution_time": round(time.monotonic() - started)}
+        if upload.extended_to:
+            # Gradescope's export has these results and no extensions, so `grader grade` finds it here.
+            own["extra_data"] = {"extended_to": upload.extended_to}
         write_whole(root / "results" / "results.json", results_json(report, assignment.limits, said=said, own=own))
         return report
 

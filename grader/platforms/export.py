@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from grader.immutable import immutable
@@ -31,6 +31,7 @@ _ANONYMOUS = (
     "This was an anonymous download, whose ids are not in Canvas's sheet. Turn anonymous grading off, download the "
     "submissions again and grade them into the same folder. Your decisions follow the files."
 )
+_TWICE = "The marks already have these penalties. If the course has a late policy of its own, it will deduct again."
 
 
 @immutable
@@ -80,8 +81,16 @@ def moodle(file: Path, title: str | None) -> Target:
     return Target(roster, column, possible, lambda row: folded(cell(row, changeable)) == "no", True)
 
 
-def fill(target: Target, marks: Sequence[Mark], *, scale: bool, by_id: bool) -> list[str]:
-    """Write the marks into the target's rows, and say what was done and what was not."""
+@immutable
+class Filled:
+    lines: Sequence[str]
+    """What was done and what was not."""
+    rows: Mapping[str, Sequence[Student]]
+    """Whose rows each submission counts for."""
+
+
+def fill(target: Target, marks: Sequence[Mark], *, scale: bool, by_id: bool) -> Filled:
+    """Write the marks into the target's rows."""
     hand_ins, people = [mark.hand_in for mark in marks], target.roster.students
     placing = place(hand_ins, people, by_id=by_id)
     if not placing.rows:
@@ -91,10 +100,12 @@ def fill(target: Target, marks: Sequence[Mark], *, scale: bool, by_id: bool) -> 
         raise SheetError("--scale needs the sheet to say how many points are possible.")
     factor = (target.most or 0) / most if scale else 1
     written: list[tuple[str, Mark]] = []
+    rows_of: dict[str, list[Student]] = {}
     locked, held_back, above, replaced = [], [], [], []
     for at, row in ((at, row) for at, rows in placing.rows.items() for row in rows):
         mark, cells = marks[at], target.roster.rows[row]
         who = f"{described(people[row])} in {mark.hand_in}" if at in placing.groups else str(mark.hand_in)
+        rows_of.setdefault(mark.hand_in.submission, []).append(people[row])
         if target.locked(cells):
             locked.append(who)
         elif mark.held_back:
@@ -114,19 +125,38 @@ def fill(target: Target, marks: Sequence[Mark], *, scale: bool, by_id: bool) -> 
     if target.most and most and target.most != most and not scale:
         lines.append(f"The marks are out of {most:g} and the sheet's out of {target.most:g}. --scale converts them.")
     capped = f"Capped at {target.most or 0:g}, since Moodle skips a grade above the maximum"
-    return [
-        *lines,
+    lines += [
         *line_of("Held back until you decide them with `grader review`", held_back),
         *placing.findings(hand_ins, people),
         *line_of("Excused or locked, and left so", locked),
         *line_of(
             "With answers that await review or could not be read", (who for who, mark in written if mark.is_incomplete)
         ),
+        *_lateness(written, factor),
         *line_of("With no points", (who for who, mark in written if not mark.score)),
         *line_of(capped if target.refuses_more else "Above the sheet's maximum", above),
         *line_of("Rows with no submission, left as they were", placing.absent(people)),
         *line_of("Marks that were replaced", replaced),
         *[_ANONYMOUS] * any("anonymous" in each.student.ids for each in hand_ins),
+    ]
+    return Filled(lines, rows_of)
+
+
+def _lateness(written: Sequence[tuple[str, Mark]], factor: float) -> list[str]:
+    penalties = [
+        f"{who} ({round((mark.score + mark.penalty) * factor, 2):g} -> {round(mark.score * factor, 2):g})"
+        for who, mark in written
+        if mark.penalty
+    ]
+    unknown = [who for who, mark in written if mark.is_time_unknown]
+    return [
+        *line_of("With a penalty for lateness", penalties),
+        *[_TWICE] * bool(penalties),
+        *(
+            ["No time of submission is known, so nothing was deducted for lateness."]
+            if unknown and len(unknown) == len(written)
+            else line_of("Time of submission unknown, so nothing was deducted", unknown)
+        ),
     ]
 
 

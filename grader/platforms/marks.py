@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from grader.classes import decisions, progress
-from grader.classes.applying import decided
 from grader.classes.fingerprints import of_the_assignment
 from grader.classes.graded import GradedClass, StoreError
 from grader.immutable import immutable
@@ -31,6 +29,9 @@ class Mark:
     is_incomplete: bool
     held_back: str
     """Why the score must not be uploaded until a person has looked, if so."""
+    penalty: float = 0
+    """What lateness has already taken off the score."""
+    is_time_unknown: bool = False
 
 
 @immutable
@@ -41,6 +42,9 @@ class Marks:
     gradebook: bytes
     """One that has these marks."""
     notes: Sequence[str] = ()
+    graded: folder.Graded = ()
+    """The reports as the markers left them. A gradebook alone has none."""
+    stored: GradedClass | None = None
 
 
 def marks_in(out: Path, moved_to: str | None) -> Marks:
@@ -54,19 +58,17 @@ def marks_in(out: Path, moved_to: str | None) -> Marks:
         return Marks(_from_the_gradebook(book), folder.assignment_names(out), book.read_bytes())
     with closing(progress.Progress(out, _SECONDS_TO_WAIT_FOR_THE_DESK)) as stored:
         class_ = GradedClass.stored(out, stored)
-    standing = class_.standing(decisions.history(out))
-    checks = cache(lambda: class_.assignment(moved_to)[1])
-    graded = [(upload, decided(report, standing.on(name), checks)) for name, (upload, report) in class_.scripts.items()]
+    graded, notes = class_.as_marked(out, moved_to)
     rows = [
         _mark(HandIn(upload.name, student), report)
         for upload, report in graded
         for student in upload.students or [Student()]
     ]
-    notes = list(standing.idle())
     source = class_.run.folder
     if class_.run.sources and source.is_dir() and class_.run.sources != of_the_assignment(source):
         notes.append("The assignment's files have changed since it was graded. If a key has, run `grader grade` again.")
-    marks = Marks(rows, (class_.first.assignment, class_.first.title), folder.gradebook_bytes(graded), notes)
+    titles = (class_.first.assignment, class_.first.title)
+    marks = Marks(rows, titles, folder.gradebook_bytes(graded), notes, graded, class_)
     if folder.is_edited(out):
         return _as_edited(out, marks)
     if not book.is_file() or book.read_bytes() != marks.gradebook:
@@ -81,7 +83,8 @@ def _mark(hand_in: HandIn, report: Report) -> Mark:
     verdicts = {part.verdict for part in waiting}
     is_unread = any(part.is_in_unread_file for part in waiting)
     held_back = _UNREAD if is_unread else _reason(report.score, "unreadable" in verdicts, "error" in verdicts)
-    return Mark(hand_in, report.score, report.max_score, bool(waiting), held_back)
+    is_time_unknown = bool(report.timeliness and report.timeliness.late_seconds is None)
+    return Mark(hand_in, report.score, report.max_score, bool(waiting), held_back, report.penalty, is_time_unknown)
 
 
 def _reason(score: float, is_unreadable: bool, has_failed: bool) -> str:
@@ -110,13 +113,13 @@ def _as_edited(out: Path, marks: Marks) -> Marks:
             continue
         seen.add(old.hand_in)
         is_changed = abs(old.score - edited.score) > 1e-6
-        rows.append(replace(old, score=edited.score, held_back="") if is_changed else old)
+        rows.append(replace(old, score=edited.score, held_back="", penalty=0) if is_changed else old)
         changes += [f"{old.hand_in} ({old.score:g} -> {edited.score:g})"] * is_changed
     changes += [f"{mark.hand_in} (removed)" for mark in marks.rows if mark.hand_in not in seen]
     if not changes:
         return marks
     notes = line_of(f"Taken from your edits of {folder.GRADEBOOK}, which the next run or decision undoes", changes)
-    return Marks(rows, marks.titles, book.read_bytes(), [*marks.notes, *notes])
+    return replace(marks, rows=rows, gradebook=book.read_bytes(), notes=[*marks.notes, *notes])
 
 
 def _same_student(edited: HandIn, stored: Sequence[Mark]) -> Mark | None:
@@ -142,7 +145,8 @@ def _from_the_gradebook(book: Path) -> list[Mark]:
         submission, name, own_id, email, late = (
             cell(row, sheet.column(each)).removeprefix("'") for each in ("submission", "name", "id", "email", "late")
         )
-        is_late = {"yes": True, "no": False}.get(folded(late))
+        # With a deadline, `late` no longer shows that the download was Canvas's.
+        is_late = {"yes": True, "no": False}.get(folded(late)) if sheet.column("due") is None else None
         hand_in = HandIn(submission, from_gradebook_row(submission, name, own_id, email, is_late))
         score, most, to_review, unreadable, errors = (
             number_in(cell(row, sheet.column(each)))

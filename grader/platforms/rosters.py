@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from grader.immutable import immutable
@@ -59,11 +60,11 @@ def moodle_roster(file: Path) -> Roster:
     return _roster(sheet, rows, {"moodle": own, **others}, columns)
 
 
-def read_roster(file: Path) -> list[Student]:
-    """Any of the three kinds of sheet. A student who is listed twice, as for two sections, comes once."""
+def read_roster(file: Path) -> Roster:
+    """Any of the three kinds of sheet. A student who is listed twice, as for two sections, is one object."""
     wanted = "`id` and `name`, and perhaps `email` and `group`"
     sheet = read_sheet(file, lambda row, below: _is_own_header(row) or _is_worksheet(row, below), wanted)
-    titles = [_plain(each) for each in sheet.titles]
+    titles = [plain_title(each) for each in sheet.titles]
     if _is_worksheet(titles, next(iter(sheet.body), [])):
         roster = moodle_roster(file)
     elif _is_canvas_header(titles, []) and {"sisuserid", "sisloginid"} & set(titles):
@@ -72,18 +73,23 @@ def read_roster(file: Path) -> list[Student]:
         roster = _roster(sheet, sheet.body, _id_columns(sheet), _columns(sheet))
         _refuse_rounded_ids(file, sheet)
     role = _column(sheet, _TITLES["role"])
-    students: list[Student] = []
+    rows, students = [], []
     by_id: dict[str, Student] = {}
     for row, student in zip(roster.rows, roster.students, strict=True):
-        if _plain(cell(row, role)) in _STAFF or _plain(student.name) == "pointspossible" or student == Student():
+        if (
+            plain_title(cell(row, role)) in _STAFF
+            or plain_title(student.name) == "pointspossible"
+            or student == Student()
+        ):
             continue
         first = by_id.setdefault(plain_id(student.id), student) if student.id else student
         if first != student:
             raise SheetError(f"{file} has the id {student.id} twice, with other names, addresses or groups.")
-        students += [student] * (first is student)
+        rows.append(row)
+        students.append(first)
     if not students:
         raise SheetError(f"{file} lists no students.")
-    return students
+    return replace(roster, rows=rows, students=students)
 
 
 def _refuse_rounded_ids(file: Path, sheet: Sheet) -> None:
@@ -92,12 +98,12 @@ def _refuse_rounded_ids(file: Path, sheet: Sheet) -> None:
             raise SheetError(f"{file} has the id {rounded}, which a spreadsheet has rounded. Save that column as text.")
 
 
-def _plain(title: str) -> str:
+def plain_title(title: str) -> str:
     return "".join(filter(str.isalnum, title.casefold()))
 
 
 def _column(sheet: Sheet, titles: str) -> int | None:
-    own = [_plain(each) for each in sheet.titles]
+    own = [plain_title(each) for each in sheet.titles]
     return next((own.index(title) for title in titles.split() if title in own), None)
 
 
@@ -110,7 +116,7 @@ def _id_columns(sheet: Sheet) -> dict[IdKind, int]:
 
 
 def _is_canvas_header(row: Sequence[str], below: Sequence[str]) -> bool:
-    titles = set(map(_plain, row))
+    titles = set(map(plain_title, row))
     return "id" in titles and ("student" in titles or {"lastname", "firstname"} <= titles)
 
 
@@ -120,14 +126,14 @@ def _is_moodle_header(row: Sequence[str], below: Sequence[str]) -> bool:
 
 def _is_worksheet(row: Sequence[str], below: Sequence[str]) -> bool:
     """A translated one is known by its first cells, which have a whole word before the number, unlike `s1001`."""
-    titles = set(map(_plain, row)) - {""}
+    titles = set(map(plain_title, row)) - {""}
     if len(titles) <= 3 or titles & {*_TITLES["name"].split(), *_TITLES["family"].split()}:
         return {"identifier", "grade"} <= titles
     return bool(re.fullmatch(r"(?:\D{8,}|[^\x00-\x7f]+ ?)\d+", cell(below, 0))) or {"identifier", "grade"} <= titles
 
 
 def _is_own_header(row: Sequence[str]) -> bool:
-    titles = set(map(_plain, row))
+    titles = set(map(plain_title, row))
     roles = {role for role, own in (*_TITLES.items(), *_ID_TITLES.items()) if titles & set(own.split())}
     return bool(roles & {"email", *_ID_TITLES}) or ("group" in roles and bool(roles & {"name", "family"}))
 

@@ -7,9 +7,11 @@ from xml.etree import ElementTree
 
 from grader.report import PartReport, Report
 from grader.reports.automatic import unread_as_missing, without_manual_points
+from grader.reports.gradebook import hours_late
 
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _OUTCOMES = {"review": "skipped", "error": "error"}
+_LATENESS = ("raw score", "hours late", "penalty")
 _PRAIRIELEARN_BYTES = 1_000_000
 
 
@@ -17,6 +19,11 @@ def junit_xml(reports: Sequence[Report]) -> str:
     root = ElementTree.Element("testsuites", name=reports[0].assignment)
     for report in reports:
         suite = ElementTree.SubElement(root, "testsuite", name=report.submission, tests=str(len(report.parts)))
+        if report.timeliness:
+            properties = ElementTree.SubElement(suite, "properties")
+            for name, value in zip(_LATENESS, _lateness(report), strict=True):
+                ElementTree.SubElement(properties, "property", name=name.replace(" ", "_"), value=value)
+            ElementTree.SubElement(properties, "property", name="score", value=f"{report.score:g}")
         for part in report.parts:
             case = ElementTree.SubElement(suite, "testcase", classname=report.submission, name=part.id)
             if part.verdict != "correct":
@@ -31,6 +38,11 @@ def _points(part: PartReport) -> str:
     return f"{part.verdict}: {part.points:g} of {part.max_points:g}"
 
 
+def _lateness(report: Report) -> list[str]:
+    own = report.timeliness
+    return [f"{report.raw_score:g}", hours_late(own), f"{report.penalty:g}"] if own else []
+
+
 def _as_text(text: str) -> str:
     return re.sub(r"([^\w\s,.-]|_)", lambda match: f"&#{ord(match[1])};", " ".join(text.split()))
 
@@ -38,15 +50,12 @@ def _as_text(text: str) -> str:
 def markdown_summary(reports: Sequence[Report]) -> str:
     first = reports[0]
     lines = [f"## {_as_text(first.title)}", ""]
-    lines += [
-        f"| submission | score, of {first.max_score:g} | points to review | needs a person |",
-        "|---|--:|--:|---|",
-    ]
+    numbers = [*_LATENESS * bool(first.timeliness), f"score, of {first.max_score:g}", "points to review"]
+    lines += [f"| submission | {' | '.join(numbers)} | needs a person |", f"|---|{'--:|' * len(numbers)}---|"]
     for report in reports:
         waiting = ", ".join(part.id for part in report.parts if part.needs_a_person)
-        lines.append(
-            f"| {_as_text(report.submission)} | {report.score:g} | {report.awaiting_review:g} | {_as_text(waiting)} |"
-        )
+        cells = [*_lateness(report), f"{report.score:g}", f"{report.awaiting_review:g}"]
+        lines.append(f"| {_as_text(report.submission)} | {' | '.join(cells)} | {_as_text(waiting)} |")
     if len(reports) == 1 and (lost := [part for part in first.parts if part.verdict != "correct"]):
         lines += ["", "| part | result | feedback |", "|---|---|---|"]
         lines += [
@@ -72,6 +81,8 @@ def prairielearn_json(report: Report) -> str:
     automatic = [part for part in report.parts if part.kind != "text"]
     shown = [part for part in automatic if part.visibility == "visible"]
     lines = [f"{report.score:g} of {report.max_score:g} points."] if shown == automatic else []
+    if report.timeliness and report.timeliness.percent:
+        lines.append(report.timeliness.note)
     for words, parts in (
         ("Points and feedback are withheld for", [part for part in automatic if part.visibility != "visible"]),
         ("No answer was found for", [part for part in report.parts if part.verdict == "missing"]),

@@ -1,11 +1,16 @@
-"""The sheets that were exported from a folder of results, so that none is uploaded after its marks have changed."""
+"""The sheets and archives that were exported from a folder of results, so that none is uploaded once it is outdated."""
 
 import json
 from pathlib import Path
 
 from grader.reports.files import digest_of, write_whole
 
-DEFAULT_NAMES = {"canvas": "canvas.csv", "moodle": "moodle.csv"}
+DEFAULT_NAMES = {
+    "canvas": "canvas.csv",
+    "moodle": "moodle.csv",
+    "canvas feedback": "canvas-feedback.zip",
+    "moodle feedback": "moodle-feedback.zip",
+}
 FORMAT_VERSION = 1
 
 _LEDGER = ".exports.json"
@@ -20,13 +25,23 @@ def note_export(out: Path, source: Path, sheet: Path, gradebook: bytes) -> None:
     _store(out, exported | {_name(out, sheet): digest_of(gradebook)})
 
 
+def note_archive(out: Path, archive: Path, gradebook: bytes) -> None:
+    _store(out, _exported(out) | {_name(out, archive): _made_from(out, archive, gradebook)})
+
+
+def _made_from(out: Path, export: Path, gradebook: bytes) -> str:
+    """An archive has the markers' comments too, which change no mark."""
+    decisions = out / "decisions.sqlite"
+    return digest_of(gradebook + (decisions.read_bytes() if export.suffix == ".zip" and decisions.is_file() else b""))
+
+
 def set_outdated_aside(out: Path, gradebook: bytes) -> list[str]:
     """A warning for each sheet that does not have these marks. Those inside the folder are renamed as well."""
     exported, warnings = _exported(out), []
     for name, digest in exported.items():
         sheet = out / name
         aside = sheet.with_name(f"{sheet.stem}-outdated-{digest[:6]}{sheet.suffix}")
-        if digest == digest_of(gradebook) and sheet.is_file():
+        if digest == _made_from(out, sheet, gradebook) and sheet.is_file():
             continue
         if sheet.is_file() and not Path(name).is_absolute():
             sheet.replace(aside)

@@ -14,13 +14,13 @@ _CUT_OFF = "\n[Cut off at the limit on output.]"
 
 
 def results_json(report: Report, limits: Limits, *, said: str = "", own: Mapping[str, Any] | None = None) -> str:
-    """Students see what is `said` at once. A platform's `own` fields replace those of the same name."""
+    """Students see what is `said` at once. A platform's `own` fields are added, also inside `extra_data`."""
     room = limits.output_bytes
     while True:
-        text = (
-            json.dumps({**_results(report, room, said), **(own or {})}, ensure_ascii=False, indent=1, allow_nan=False)
-            + "\n"
-        )
+        results = _results(report, room, said)
+        for name, value in (own or {}).items():
+            results[name] = results[name] | value if name == "extra_data" else value
+        text = json.dumps(results, ensure_ascii=False, indent=1, allow_nan=False) + "\n"
         if len(text.encode("utf-8", "replace")) <= limits.results_bytes or not room:
             return text
         room //= 2
@@ -43,11 +43,15 @@ def _measurements(part: PartReport) -> dict[str, float | str | None]:
 
 def _results(report: Report, room: int, said: str) -> dict[str, Any]:
     summary = f"{report.score:g} of {report.max_score:g} points."
+    if report.penalty:
+        summary += f" That is {report.raw_score:g} earned, less {report.penalty:g} for lateness."
     if report.awaiting_review:
         summary += f" Up to {report.awaiting_review:g} more await review."
     if any(part.visibility != "visible" for part in report.parts):
         # A score that comes at once would answer a choice question.
         summary = "Your submission was received. Scores and feedback are shown when your instructor releases them."
+    if report.timeliness:
+        summary += f"\n{report.timeliness.note}"
     efficiencies = {part.id: _measurements(part).get("efficiency") for part in report.parts if part.verdict != "review"}
     return {
         "score": report.score,
@@ -63,11 +67,24 @@ def _results(report: Report, room: int, said: str) -> dict[str, Any]:
             "assignment": report.assignment,
             "title": report.title,
             "submission": report.submission,
+            **_lateness(report),
         },
         "tests": [_test(part, room) for part in report.parts],
         "leaderboard": [
             {"name": f"{part} efficiency", "value": value} for part, value in efficiencies.items() if value is not None
         ],
+    }
+
+
+def _lateness(report: Report) -> dict[str, Any]:
+    if not (own := report.timeliness):
+        return {}
+    return {
+        "raw_score": report.raw_score,
+        "penalty": report.penalty,
+        "penalty_percent": own.percent,
+        "seconds_late": own.late_seconds,
+        "due": own.due,
     }
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import datetime
 
 import yaml
 
@@ -22,6 +23,7 @@ _STRAY_END = re.compile(r"^\.\.\.[ \t]*\n", re.MULTILINE)
 class Record:
     students: tuple[Student, ...]
     submitted: str
+    extended_to: str
 
 
 def read_records(file: Item, limits: Limits) -> dict[str, Record]:
@@ -48,7 +50,18 @@ def _record(fields: dict[str, object]) -> Record:
     students = (
         _student(each) for each in (submitters if isinstance(submitters, list) else ()) if isinstance(each, dict)
     )
-    return Record(tuple(students), _text(fields, ":created_at"))
+    return Record(tuple(students), _text(fields, ":created_at"), _extension(fields))
+
+
+def _extension(fields: object) -> str:
+    """The export has no extensions, but it has the results, where this grader's container has noted the student's."""
+    for name in (":results", "extra_data", "extended_to"):
+        fields = fields.get(name) if isinstance(fields, dict) else None
+    try:
+        instant = datetime.fromisoformat(str(fields))
+    except ValueError:
+        return ""
+    return instant.isoformat() if instant.tzinfo else ""
 
 
 def _student(fields: dict[str, object]) -> Student:

@@ -131,7 +131,12 @@ def _identified(found: list[Found], metadata: Item, limits: Limits) -> list[Foun
     # Someone who is listed and has no folder still gets a row.
     absent = sorted(filter(is_gradescope_name, records.keys() - {each.upload.name for each in found}))
     return [
-        replace(each, upload=replace(each.upload, students=record.students, submitted=record.submitted))
+        replace(
+            each,
+            upload=replace(
+                each.upload, students=record.students, submitted=record.submitted, extended_to=record.extended_to
+            ),
+        )
         if (record := records.get(each.upload.name))
         else each
         for each in [*found, *(Found(Upload(name, ()), name) for name in absent)]

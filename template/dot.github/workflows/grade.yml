@@ -2,7 +2,7 @@
 name: Grade
 on:
   push:
-    paths: ["submissions/**", "assignments/**", "reference/**"]
+    paths: ["submissions/**", "rosters/**", "assignments/**", "reference/**"]
   workflow_dispatch:
 permissions:
   contents: read
@@ -24,7 +24,10 @@ jobs:
           status=0
           for class in submissions/*/; do
             name="$(basename "$class")"
-            python -m grader grade "assignments/$name" "$class" --out "out/$name" \
+            # A class's roster, if it has one, gives its groups, times of submission and extensions.
+            roster=""
+            if [ -f "rosters/$name.csv" ]; then roster="rosters/$name.csv"; fi
+            python -m grader grade "assignments/$name" "$class" --out "out/$name" ${roster:+--roster "$roster"} \
               --junit "out/$name.xml" --markdown "out/$name.md" || status=$?
             cat "out/$name.md" >> "$GITHUB_STEP_SUMMARY" || true
           done
