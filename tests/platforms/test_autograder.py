@@ -85,6 +85,18 @@ def test_a_late_submission_says_what_to_take_off_the_manual_questions(gradescope
     assert "The late penalty cannot reach those questions" in gradescope.said
 
 
+@pytest.mark.slow
+def test_the_assignments_own_deadline_counts_with_gradescopes_extension(gradescope):
+    usual = {"due_date": "2026-03-09T12:00:00-07:00"}
+    metadata = {"created_at": "2026-03-03T11:00:00-08:00", "assignment": usual, "users": [{"assignment": usual}]}
+    results = gradescope(SHEET.format("b"), "due: 2026-03-01 12:00 Pacific\nlate: {percent_a_day: 10}\n", metadata)
+    assert (results["score"], results["extra_data"]["raw_score"]) == (1.6, 2) and "23 hours late" in results["output"]
+    assert "but assignment.yaml's counts" in gradescope.printed and "extended_to" not in results["extra_data"]
+    metadata["users"].append({"assignment": {"due_date": "2026-03-02T12:00:00-08:00"}})
+    results = gradescope(SHEET.format("b"), "", metadata)
+    assert (results["score"], results["extra_data"]["extended_to"]) == (1.8, "2026-03-02T12:00:00-08:00")
+
+
 def test_a_student_is_told_at_once_that_answers_in_a_pdf_await_a_person(gradescope):
     def scan(root):
         (root / "submission" / "scan.pdf").write_bytes(b"%PDF-1.7")

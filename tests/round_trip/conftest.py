@@ -29,7 +29,7 @@ class Term:
     def __init__(self, command, folder):
         self.command, self.folder, self.name = command, folder, "quiz"
         self.out, self.class_ = folder / "out", folder / "class"
-        self.write({"assignments/quiz/assignment.yaml": "format: 1\ntitle: Quiz\nproblems: [q]\n"})
+        self.set_settings("")
         self.write({"assignments/quiz/q.md": PROBLEM})
         self.set_key("2x")
 
@@ -41,6 +41,9 @@ class Term:
         for name, content in files.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def set_settings(self, more):
+        self.write({f"assignments/{self.name}/assignment.yaml": f"format: 1\ntitle: Quiz\nproblems: [q]\n{more}"})
 
     def set_key(self, key):
         self.write({f"reference/{self.name}/q.yaml": KEYS.format(key)})
@@ -54,11 +57,11 @@ class Term:
         shutil.rmtree(self.class_, ignore_errors=True)
         self.write({f"class/{name}": content for name, content in files.items()})
 
-    def run(self, roster=None):
+    def run(self, roster=None, *more):
         self.write({"roster.csv": roster or ""})
         flags = ["--roster", self.folder / "roster.csv"] * bool(roster)
         assignment = self.folder / "assignments" / self.name
-        return self.command("grade", assignment, self.class_, "--out", self.out, "--jobs", 1, *flags)
+        return self.command("grade", assignment, self.class_, "--out", self.out, "--jobs", 1, *flags, *more)
 
     def grade(self, files=None, roster=None):
         if files:
