@@ -19,6 +19,9 @@ _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(?:\d{4}|\
 _OFFSET = re.compile(r"(?i)(.*\d:\d\d(?:[.,]\d+)?(?: ?[ap]m)?) ?(Z|(?:UTC|GMT)?[-+−]\d\d?(?::?\d\d)?)")
 _SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime(1899, 12, 30)
+_A_RECENT_YEAR = 2025
+# Trying all that the library knows takes seconds, and finds months in more mistyped words.
+_LANGUAGES = "en de fr es it nl pt ca pl cs sv da nb fi hu ro el tr ru uk he ar id vi zh zh-Hant ja ko"
 _UNIX = re.compile(r"(\d{10})(?:\d{3})?")
 
 
@@ -48,25 +51,21 @@ def read_time(text: str, zone: tzinfo | None, order: Order | None = None) -> Spa
     if unix := _UNIX.fullmatch(text):
         instant = datetime.fromtimestamp(int(unix[1]), timezone.utc)
         return Span(instant, instant)
-    rest, name = _without_zone(text)
+    rest, name = _without_zone(text, zone)
     try:
         local = _local(rest, order)
     except (ValueError, OverflowError):
         local = None
-    if local is None and zone and (own := re.fullmatch(r"(.*) ([A-Z]{3,5})", text)):
-        # An abbreviation that names several zones is clear where it is the course's own.
-        span = read_time(own[1], zone, order)
-        if span.first.tzname() == own[2]:
-            return span
     if local is None or not 1970 < local.year < 9000:
         raise TimeError(
             f"`{text}` is not a whole date, or its time zone is not clear. {_EXAMPLE}, with any zone by its "
             "full name, as in America/Chicago"
         )
-    if not (zone := zone_named(name) if name else zone):
+    is_the_courses = name in _abbreviations(zone)
+    if not (zone := zone_named(name) if name and not is_the_courses else zone):
         raise NoZone(f"`{text}` has no time zone")
     span = _in_zone(text, local, zone)
-    if is_seasonal(name) and not span.is_day:
+    if (is_the_courses or is_seasonal(name)) and not span.is_day:
         fitting = [each for each in (span.first, span.last) if each.tzname() == name.upper()]
         if not fitting:
             raise TimeError(
@@ -96,17 +95,23 @@ def shown(instant: datetime) -> str:
     return f"{clock} {name if name[:1].isalpha() else 'UTC' + name}"
 
 
-def _without_zone(text: str) -> tuple[str, str]:
+def _abbreviations(zone: tzinfo | None) -> set[str]:
+    """One that names several zones, as CST does, is clear where it is the course's own."""
+    seasons = (datetime(_A_RECENT_YEAR, month, 1, tzinfo=zone) for month in (1, 7))
+    return {name for each in seasons if (name := each.tzname()) and name.isalpha() and name not in ("UTC", "GMT")}
+
+
+def _without_zone(text: str, zone: tzinfo | None) -> tuple[str, str]:
     if found := _OFFSET.fullmatch(text):
         rest, name = found.groups()
         return (rest, name) if zone_named(name) else (text, "")
     # The longest name comes first, so that `New York time` is not cut short.
     for gap in list(re.finditer(r",? [(\[]?|[(\[]", text))[-3:]:
         name = text[gap.end() :].rstrip(")]")
-        if (not name[:1].isdecimal()) and zone_named(name):
+        if name in _abbreviations(zone) or (not name[:1].isdecimal() and zone_named(name)):
             rest = text[: gap.start()]
             # An offset before the zone's name is the more exact of the two.
-            return _without_zone(rest) if _OFFSET.fullmatch(rest) else (rest, name)
+            return _without_zone(rest, zone) if _OFFSET.fullmatch(rest) else (rest, name)
     return text, ""
 
 
@@ -152,7 +157,7 @@ def _by_the_library(text: str, order: str) -> datetime | date | None:
         "PARSERS": ["absolute-time"],
         "RETURN_TIME_AS_PERIOD": True,
     }
-    found = DateDataParser(settings=settings).get_date_data(text)
+    found = DateDataParser(_LANGUAGES.split(), settings=settings).get_date_data(text)
     moment: datetime | None = found.date_obj
     # A zone that is still in the text is an abbreviation, for which the library takes one of several meanings.
     if moment is None or moment.tzinfo:

@@ -160,7 +160,7 @@ def test_canvas_late_mark_alone_costs_nothing_unless_the_assignment_prices_it(te
 
 
 def test_a_group_has_its_members_last_time_and_longest_extension(term):
-    roster = "id,group,submitted,extension\n1,A,2026-03-05 12:00,\n2,A,2026-03-07 12:00,\n3,A,,1 day\n4,B,2026-03-07 12:00,\n"
+    roster = "id,group,submitted,extension\n1,A,2026-03-05,\n2,A,2026-03-07,\n3,A,,1 day\n4,B,2026-03-07,\n"
     term.grade({"A.md": term.work(), "B.md": term.work()}, roster)
     assert term.scores("id") == {"1": 1.8, "2": 1.8, "3": 1.8, "4": 1.6}
 
@@ -168,12 +168,14 @@ def test_a_group_has_its_members_last_time_and_longest_extension(term):
 @pytest.mark.parametrize(
     "worksheet",
     [
-        WORKSHEET + 'Participant 1,Ann,a@x.edu,Submitted for grading - 12 hours late,,10,"Friday, 6 March 2026, 12:00 PM",-\n'
-        'Participant 2,Bo,b@x.edu,"Submitted for grading - Extension granted until: Saturday, 7 March 2026, 1:00 PM",,10,'
-        '"Saturday, 7 March 2026, 12:00 PM","Monday, 6 April 2026, 9:00 AM"\nParticipant 3,Cy,c@x.edu,No submission,,10,-,-\n',
+        WORKSHEET + 'Participant 1,Ann,a@x.edu,Submitted - 12 hours late,,10,"Friday, 6 March 2026, 12:00 PM",-\n'
+        'Participant 2,Bo,b@x.edu,"Submitted - Extension granted until: Saturday, 7 March 2026, 1:00 PM",,10,'
+        '"Saturday, 7 March 2026, 12:00 PM","Monday, 6 April 2026, 9:00 AM"\n'
+        'Participant 3,Cy,c@x.edu,No submission,,10,-,-\n',
         "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)\n"
         'Teilnehmer/in1,Ann,a@x.edu,Abgegeben,,"Freitag, 6. März 2026, 12:00",-\n'
-        'Teilnehmer/in2,Bo,b@x.edu,"Abgegeben - Verlängert bis: Samstag, 7. März 2026, 13:00",,"Samstag, 7. März 2026, 12:00",-\n',
+        'Teilnehmer/in2,Bo,b@x.edu,"Abgegeben - Verlängert bis: Samstag, 7. März 2026, 13:00",,'
+        '"Samstag, 7. März 2026, 12:00",-\n',
     ],
     ids=["English", "German"],
 )  # fmt: skip

@@ -10,6 +10,7 @@ MOODLE = "Identifier,Full name,Grade\nParticipant 1,Ann,\nParticipant 2,Bo,\nPar
 MOODLE_GROUPS = (
     "Identifier,Full name,Group,Grade\nParticipant 1,Ann,Red,\nParticipant 2,Bo,Red,\nParticipant 3,Cy,Blue,\n"
 )
+GROUPS_FILES = ["Red_3_assignsubmission_file/a.md", "Blue_1_assignsubmission_file/a.md"]
 
 
 def reports(file):
@@ -99,13 +100,13 @@ def test_members_with_one_file_and_different_marks_get_no_report_since_canvas_sh
     ("files", "sheet", "roster", "expected"),
     [
         (["Ann_1_assignsubmission_file/a.md", "Bo_2_assignsubmission_file_b.md"], MOODLE, None, ["1", "2"]),
-        (["Red_3_assignsubmission_file/a.md", "Blue_1_assignsubmission_file/a.md"], MOODLE_GROUPS, None, ["3", "1"]),
-        (["Red_3_assignsubmission_file/a.md", "Blue_1_assignsubmission_file/a.md"], MOODLE_GROUPS, MOODLE_GROUPS, ["3", "1"]),
+        (GROUPS_FILES, MOODLE_GROUPS, None, ["3", "1"]),
+        (GROUPS_FILES, MOODLE_GROUPS, MOODLE_GROUPS, ["3", "1"]),
         (["Bo.md", "Cy.md"], MOODLE, None, ["2", "3"]),
         (["Red.md", "Blue.md"], MOODLE_GROUPS, None, []),
     ],
     ids=["participants", "groups", "groups with a roster", "a folder", "groups in a folder"],
-)  # fmt: skip
+)
 def test_moodle_gets_the_number_that_it_looks_for(term, files, sheet, roster, expected):
     term.grade({name: essay(term, f"n{at}") for at, name in enumerate(files)}, roster)
     said, pages = handed_back(term, "moodle", sheet)
