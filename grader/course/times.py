@@ -120,8 +120,6 @@ def _local(text: str, order: Order | None) -> datetime | date | None:
     if _SERIAL.fullmatch(text):
         days = float(text.replace(",", "."))
         moment = _SERIAL_ZERO + timedelta(seconds=round(days * 86400))
-        # A spreadsheet may keep only five decimals of a day, which is nearly a second.
-        moment += timedelta(seconds={1: -1, 59: 1}.get(moment.second, 0) * (len(text) < len("00000.000000")))
         return moment.date() if days.is_integer() else moment
     if re.search(r"(?i)\bmidnight\b", text):
         raise TimeError(f"`{text}` may be the start of that day or its end. Write 00:00 or 23:59")

@@ -1,6 +1,7 @@
 """When each student handed in, and their extension, from a roster's columns or Moodle's worksheet."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta, timezone, tzinfo
 from pathlib import Path
@@ -28,7 +29,7 @@ _UNITS = {
     timedelta(hours=1): "h hr hrs hour hours 小时",
     timedelta(minutes=1): "min mins minute minutes 分钟",
 }
-_NUMBER = r"\d{1,4}(?:[.,]\d+)?"
+_NUMBER = r"\d{1,4}(?:[.,]\d+)?(?:e[-+]0[0-2])?"
 _AMOUNT = re.compile(rf"({_NUMBER}) ?([^\W\d_]+)[ ,]*(?:and )?")
 _LONGEST_EXTENSION = timedelta(days=366)
 
@@ -72,7 +73,7 @@ def times_in(file: Path, roster: Roster, due: datetime, names: Sequence[str]) ->
                 else:
                     dates[row].append(read_time(text, column.zone or due.tzinfo, order).last)
             except TimeError as error:
-                other = "" if column.role != "extension" else ". An extension may also be `2 days` or `36 hours`"
+                other = ". An extension may also be a length, such as `2 days`" * (column.role == "extension")
                 line = next(at for at, each in enumerate(roster.sheet.rows, 1) if each is roster.rows[row])
                 raise SheetError(f"{file}, row {line}, column `{title}`: {error}{other}.") from None
         if not column.unit and any(re.fullmatch(rf"\+?{_NUMBER}", text) and text.strip("+0.,") for text in texts):
@@ -150,7 +151,8 @@ def _granted(status: str) -> str:
 
 
 def _text(row: Sequence[str], column: _Column) -> str:
-    return _granted(cell(row, column.at)) if column.role == "status" else cell(row, column.at)
+    text = unicodedata.normalize("NFKC", cell(row, column.at))
+    return _granted(text) if column.role == "status" else text
 
 
 def _amount(text: str, unit: timedelta | None) -> tuple[timedelta, timedelta] | None:

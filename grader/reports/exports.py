@@ -32,7 +32,10 @@ def note_archive(out: Path, archive: Path, gradebook: bytes) -> None:
 def _made_from(out: Path, export: Path, gradebook: bytes) -> str:
     """An archive has the markers' comments too, which change no mark."""
     decisions = out / "decisions.sqlite"
-    return digest_of(gradebook + (decisions.read_bytes() if export.suffix == ".zip" and decisions.is_file() else b""))
+    if export.suffix != ".zip" or not decisions.is_file():
+        return digest_of(gradebook)
+    # Reading the file would undo any lock that SQLite holds on it in this process.
+    return digest_of(gradebook + str(decisions.stat().st_mtime_ns).encode())
 
 
 def set_outdated_aside(out: Path, gradebook: bytes) -> list[str]:

@@ -77,6 +77,8 @@ def test_a_deadline_that_is_not_one_instant_is_refused(term, settings, cause):
         ("2026-03-07 23:00", "2026-03-07", ("no", "0", "2")),
         ("2026-03-07 12:59", "1 day 12 hours", ("yes", "1", "1.8")),
         ("2026-03-07 12:59", "+36h", ("yes", "1", "1.8")),
+        ("2026-03-07 12:59", "1.5E+00", ("yes", "1", "1.8")),
+        ("2026-03-07 12:59", "１,５天", ("yes", "1", "1.8")),
         ("2026-03-06 12:00", "2026-03-01 12:00", ("yes", "12.02", "1.8")),
         # The clocks go forward on 8 March.
         ("2026-03-08 23:59", "", ("yes", "71", "1.4")),
@@ -160,7 +162,7 @@ def test_canvas_late_mark_alone_costs_nothing_unless_the_assignment_prices_it(te
 
 
 def test_a_group_has_its_members_last_time_and_longest_extension(term):
-    roster = "id,group,submitted,extension\n1,A,2026-03-05,\n2,A,2026-03-07,\n3,A,,1 day\n4,B,2026-03-07,\n"
+    roster = "id,group,submitted,extension\n1,A,2026-03-05,\n2,A,2026-03-07 9:00,\n3,A,,1 day\n4,B,2026-03-07,\n"
     term.grade({"A.md": term.work(), "B.md": term.work()}, roster)
     assert term.scores("id") == {"1": 1.8, "2": 1.8, "3": 1.8, "4": 1.6}
 
