@@ -1,6 +1,7 @@
 """One fused pass: a Triton kernel on a GPU, a C loop on a CPU."""
 
 import ctypes
+import os
 import subprocess
 
 import torch
@@ -11,21 +12,37 @@ C_SOURCE = """
 #include <xmmintrin.h>
 #endif
 extern "C" void norm(const float* x, const float* w, float* y, long rows, long d, float eps) {
-    for (long r = 0; r < rows; r++, x += d, y += d) {
+    long done = 0;
+#ifdef __SSE__
+    // Four far-apart rows at once keep the memory busy. The next four are summed while these are written.
+    if (d % 16 == 0) {
+        const long quarter = rows / 4;
+        float scale[4] = {};
+        for (long r = 0; r <= quarter && quarter; r++) {
+            __m128 sums[4] = {};
+            for (long j = 0; j < d; j += 16)
+                for (int p = 0; p < 4; p++) {
+                    const long at = (p * quarter + r) * d + j, up = at - d;
+                    __builtin_prefetch(x + at + 512);
+                    for (int i = 0; i < 16 && r < quarter; i += 4)
+                        sums[p] += _mm_loadu_ps(x + at + i) * _mm_loadu_ps(x + at + i);
+                    for (int i = 0; i < 16 && r > 0; i += 4)
+                        _mm_stream_ps(y + up + i, _mm_loadu_ps(x + up + i) * scale[p] * _mm_loadu_ps(w + j + i));
+                }
+            for (int p = 0; p < 4; p++)
+                scale[p] = 1 / sqrtf((sums[p][0] + sums[p][1] + sums[p][2] + sums[p][3]) / d + eps);
+        }
+        _mm_sfence();
+        done = 4 * quarter;
+    }
+#endif
+    for (long at = done * d; at < rows * d; at += d) {
         float sum = 0;
         #pragma omp simd reduction(+ : sum)
-        for (long j = 0; j < d; j++) sum += x[j] * x[j];
+        for (long j = 0; j < d; j++) sum += x[at + j] * x[at + j];
         float scale = 1 / sqrtf(sum / d + eps);
-        long j = 0;
-#ifdef __SSE__
-        for (; d % 4 == 0 && j < d; j += 4) {
-            __builtin_prefetch(x + d + j);
-            _mm_stream_ps(y + j, _mm_loadu_ps(x + j) * scale * _mm_loadu_ps(w + j));
-        }
-#endif
-        for (; j < d; j++) y[j] = x[j] * scale * w[j];
+        for (long j = 0; j < d; j++) y[at + j] = x[at + j] * scale * w[j];
     }
-    __sync_synchronize();
 }
 """
 
@@ -41,9 +58,10 @@ if torch.cuda.is_available():
         rms = tl.sqrt(tl.sum(values * values) / d + eps)
         tl.store(y + row, values * (1 / rms) * tl.load(w + j, j < d).to(tl.float32), j < d)
 else:
-    flags = ["-O3", "-march=native", "-fopenmp-simd", "-shared", "-fPIC"]
+    simd = ["-mavx2", "-mfma"] if torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512") else []
+    flags = ["-O3", *simd, "-fopenmp-simd", "-shared", "-fPIC"]
     subprocess.run(["c++", *flags, "-x", "c++", "-", "-o", "norm.so"], input=C_SOURCE, text=True, check=True)
-    norm = ctypes.CDLL("./norm.so").norm
+    norm = ctypes.CDLL(os.path.abspath("norm.so")).norm
     norm.argtypes = [*[ctypes.c_void_p] * 3, ctypes.c_long, ctypes.c_long, ctypes.c_float]
 
 
