@@ -26,7 +26,7 @@ constexpr int W = 8;
 constexpr int W = 4;
 #endif
 constexpr int PARTS = 4;
-constexpr long LINE = 16, AHEAD = 512;  // In floats: a cache line, and how far ahead to prefetch.
+constexpr long LINE = 16, AHEAD = 448;  // In floats: a cache line, and how far ahead to prefetch.
 typedef float Vec __attribute__((vector_size(4 * W), aligned(4)));
 #define UNROLL _Pragma("GCC unroll 16")
 
