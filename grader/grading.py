@@ -13,7 +13,7 @@ from grader.checks.written import CODE_KINDS
 from grader.course.loading import load_assignment
 from grader.course.model import Assignment, Part, Problem
 from grader.report import PartReport, Report, Result
-from grader.submissions.model import Answer, Outline, Submission, Upload
+from grader.submissions.model import Answer, Outline, Submission, Upload, WantedModule
 from grader.submissions.names import listed
 from grader.submissions.reading import read_submission
 from grader.submissions.uploads import upload_at
@@ -28,6 +28,8 @@ def outline_of(assignment: Assignment) -> Outline:
         frozenset(part.id for part in assignment.parts if part.kind in ("choice", "grid")),
         assignment.file_names,
         {path: part.id for part in assignment.parts for path in part.headings},
+        {part.id: WantedModule(part.suite.file, part.suite.defines) for part in assignment.parts if part.suite},
+        assignment.starters,
     )
 
 
@@ -75,7 +77,9 @@ class Script:
                 result = self._checker.labelled(result)
             text = shortened(answer.text) if answer and part.kind != "speed" else ""
             is_unread = answer is None and bool(self._unread_digest)
-            digest = self._unread_digest if is_unread else digest_of_answer(answer.text if answer else "")
+            digest = (
+                self._unread_digest if is_unread else digest_of_answer((answer.files or answer.text) if answer else "")
+            )
             asked = (part.id, problem.title, part.kind, part.points, part.bonus)
             parts.append(PartReport(*asked, text, result, part.visibility, digest, is_unread))
         return Report(assignment.name, assignment.title, self.upload.name, tuple(parts), self.warnings)
@@ -85,14 +89,17 @@ class Script:
     ) -> tuple[Answer | None, Attempt | Result]:
         if isinstance(submission, Result):
             return None, submission
-        code = problem.code if part.kind in CODE_KINDS else None
-        answer = submission.programs.get(code.function) if code else submission.answers.get(part.id)
+        code = problem.code if part.kind in CODE_KINDS and not part.suite else None
+        answers = submission.programs if part.kind in CODE_KINDS else submission.answers
+        answer = answers.get(code.function if code else part.id)
         if answer is None or (self._unread_digest and not answer.says_something):
             return None, _absent(part, submission)
         if answer.fault:
             return answer, Result("unreadable", answer.fault)
         if code:
             return answer, Attempt(problem.id, (answer.text,))
+        if part.suite:
+            return answer, Attempt(part.id, (answer.files,))
         earlier = (submission.answers.get(each) for each in self._checker.follows(part.id))
         return answer, Attempt(part.id, (answer.text, *(each.text if each else "" for each in earlier)))
 

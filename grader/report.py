@@ -57,6 +57,8 @@ class Marked:
     items: tuple[MarkedItem, ...] = ()
     correction: str = ""
     """What the marker took the answer to mean."""
+    feedback: str = ""
+    """What the grader said, where that still holds."""
 
 
 @dataclass(frozen=True)

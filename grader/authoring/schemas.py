@@ -7,8 +7,9 @@ from pydantic import BaseModel
 
 from grader.checks.check import Keyed
 from grader.checks.scheme import KINDS_WITH_SCHEMES, Scheme
-from grader.checks.written import CODE_KINDS, KINDS
+from grader.checks.written import KINDS
 from grader.course import loading
+from grader.course.suites import Suite
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _SCALAR = ["string", "number", "boolean"]
@@ -30,6 +31,8 @@ def _schema(model: type[BaseModel]) -> dict[str, Any]:
             # A symbol may be declared by its type alone.
             return {"anyOf": [{"type": "string"}, plain(target)]} if name == "Declaration" else plain(target)
         own = {key: plain(each, of_names=key == "properties") for key, each in value.items() if key != "title"}
+        if own.get("type") == "array" and own.pop("or_one", False):
+            return {"anyOf": [own["items"], own]}
         # The grader reads every scalar as text, where an editor sees numbers and booleans.
         if own.get("type") == "string":
             own = {**own, "type": _SCALAR}
@@ -56,8 +59,8 @@ def _joined(*models: type[BaseModel]) -> dict[str, Any]:
 def schemas() -> dict[str, str]:
     """By file name: for `assignment.yaml`, a problem's front matter, and its file of keys."""
     questions = {name: [kind.Question] if hasattr(kind, "Question") else [] for name, kind in KINDS.items()}
-    questions |= {name: [] for name in CODE_KINDS}
-    part = {
+    questions |= {"code": [Suite], "speed": []}
+    part: dict[str, Any] = {
         "type": "object",
         "required": ["kind"],
         "properties": {"kind": {"enum": list(questions)}},
@@ -66,6 +69,10 @@ def schemas() -> dict[str, str]:
             for name, own in questions.items()
         ],
     }
+    for choice in part["allOf"]:
+        if choice["if"]["properties"]["kind"]["const"] == "code":
+            # A kernel's part has none of a suite's fields.
+            choice["then"]["required"] = _joined(loading.PartFields)["required"]
     problem = _schema(loading.ProblemFile)
     problem["properties"]["parts"] = {"type": "object", "minProperties": 1, "additionalProperties": part}
     secrets = dict.fromkeys(

@@ -16,4 +16,4 @@ def new_course() -> dict[str, bytes]:
     files = {name.replace("dot.", "."): content for name, content in packed(template, template).items()}
     files |= {f"schemas/{name}": text.encode() for name, text in schemas().items()}
     name, engine = wheel({})
-    return files | {f"engine/{name}": engine, "requirements.txt": requirements(f"./engine/{name}", code=True)}
+    return files | {f"engine/{name}": engine, "requirements.txt": requirements(f"./engine/{name}", kernels=True)}

@@ -9,6 +9,7 @@ from grader.authoring import slips, variants
 from grader.authoring.empty_chains import empty_arguments
 from grader.authoring.leaks import KINDS_WITH_KEYS, Leaks, key_is_given
 from grader.authoring.quotations import definitions_in_front_matter, text_in
+from grader.authoring.suites import faults_of_tests
 from grader.checks.check import table_for_keys
 from grader.checks.checker import Attempt, Checker
 from grader.checks.scheme import scheme_of
@@ -44,6 +45,8 @@ def faults(checker: Checker) -> Iterator[str]:
         for part in problem.parts:
             for fault in _of_the_points(problem, part):
                 yield str(fault)
+            if part.suite:
+                yield from map(str, faults_of_tests(checker.suites, part, assignment.starters))
             if part.kind in KINDS:
                 judge = _Judge(part, checker.written, answers)
                 found = (
@@ -101,7 +104,7 @@ def _of_the_solutions(checker: Checker, solved: Script | None) -> Iterator[str]:
     if solved is None:
         yield f"{folder}: it is missing. Write a file <problem>.md there for each problem, as a student would answer."
         return
-    report = solved.report(lambda attempt: checker.check(attempt) if attempt.id not in checker.tasks else (_SKIPPED,))
+    report = solved.report(lambda attempt: checker.check(attempt) if checker.written.has(attempt.id) else (_SKIPPED,))
     yield from (f"{folder}: {warning}" for warning in report.warnings)
     for part in report.parts:
         place = f"{folder / part.id.partition('.')[0]}.md: Answer {part.id}"

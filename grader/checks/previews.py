@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grader.checks.check import Known
-from grader.checks.checker import Attempt, Checker, Results, isolated, require_torch
+from grader.checks.checker import Attempt, Checker, Results, isolated
 from grader.checks.marked_up import judged_as_shown
+from grader.checks.needs import require_packages
 from grader.checks.written import KINDS, refused
 from grader.course.loading import load_assignment
 from grader.course.model import Part, Problem
@@ -83,7 +84,9 @@ def _stand_ins(known: Disclosure, part: str, table: Table) -> list[Symbol]:
 class Previews:
     """It reads the assignment's public half alone, so nothing that it says can depend on a key."""
 
-    def __init__(self, folder: Path, known: Disclosure, device: str = "auto") -> None:
+    def __init__(self, folder: Path, known: Disclosure, device: str = "auto", *, runs_tests: bool = False) -> None:
+        """Public tests are run with no secrets hidden, so `runs_tests` is for a student's own machine."""
+        self._runs_tests = runs_tests
         self.assignment = load_assignment(folder, partial(_stand_ins, known))
         self._known = known
         self._device = device
@@ -98,8 +101,10 @@ class Previews:
 
     def check(self, attempt: Attempt) -> Results:
         if problem := self._tasks.get(attempt.id):
-            require_torch(self.assignment)
+            require_packages(self.assignment)
             found = isolated(partial(self._program, problem, attempt.texts[0]), attempt.id)
+        elif self._parts[attempt.id].suite:
+            found = isolated(partial(self._tested, self._parts[attempt.id], attempt.texts[0]), attempt.id)
         else:
             found = isolated(partial(self._written, self._parts[attempt.id], attempt.texts[0]), attempt.id)
         return (found,) if isinstance(found, Result) else found
@@ -110,6 +115,14 @@ class Previews:
         preview = KINDS[part.kind].preview(part, known)
         limits = self.assignment.limits
         return (refused(answer, limits) or judged_as_shown(preview, answer, limits),)
+
+    def _tested(self, part: Part, files: str) -> Results:
+        if not self._runs_tests:
+            return (Result("unchecked", "The code was found."),)
+        from grader.checks.tested import SuiteJudge
+        from grader.sandbox.secrets import Secrets
+
+        return (SuiteJudge(self.assignment, Secrets(()), unconfined=True, has_keys=False).check(part, files),)
 
     @cached_property
     def _judge(self) -> "CodeJudge":

@@ -26,6 +26,8 @@ _CHECKING = (
     "reading",
     "sandbox",
     "selection",
+    "suites",
+    "testing.py",
     "immutable.py",
     "report.py",
     "limits.py",
@@ -63,6 +65,8 @@ class Fingerprints:
         # A problem's Python may read any other file that lies with the keys, and the public half's Python.
         beside = [file for file in files_in(assignment.reference) if file not in own and file.suffix != ".md"]
         shared = _of_files([*beside, *files_in(assignment.folder / "public")])
+        given = (files_in(assignment.folder / each) for each in ("starter", "data") if assignment.tested)
+        tests = _digest(shared, *map(_of_files, given))
         self._keys: dict[str, str] = {}
         for problem in assignment.problems:
             plugin = problem.parts[0].plugin
@@ -71,7 +75,7 @@ class Fingerprints:
                 self._keys[problem.id] = _digest(common, python, problem.code.model_dump(), checker.device)
             for part in problem.parts:
                 earlier = [self._keys[each] for each in checker.written.follows(part.id)]
-                self._keys[part.id] = _digest(common, python, part.definition, earlier)
+                self._keys[part.id] = _digest(common, tests if part.suite else python, part.definition, earlier)
 
     def of(self, attempt: Attempt) -> str:
         return _digest(attempt.id, self._keys[attempt.id], attempt.texts)

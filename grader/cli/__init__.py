@@ -1,6 +1,7 @@
 """The `grader` command. Each command imports what it needs when it runs, so that none waits for the others."""
 
 import gc
+import sys
 
 import typer
 
@@ -32,5 +33,7 @@ def main() -> None:
     try:
         app(prog_name="grader")
     finally:
-        # Otherwise Python's exit searches all that was loaded for cycles, several times over.
-        gc.freeze()
+        # Otherwise Python's exit searches all that was loaded for cycles, several times over. Triton would call
+        # what is then left a leak, in fifty lines.
+        if "triton" not in sys.modules:
+            gc.freeze()

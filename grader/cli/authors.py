@@ -83,7 +83,7 @@ def validate(assignment: AssignmentName, device: DeviceOption = Device.auto) -> 
     from grader.sandbox.system import NEEDS_WSL, can_run_code
 
     checker = _checker(assignment, device)
-    if checker.tasks and not can_run_code():
+    if (checker.tasks or checker.tested) and not can_run_code():
         refuse(NEEDS_WSL)
     found = 0
     for found, fault in enumerate(faults(checker), 1):

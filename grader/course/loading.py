@@ -12,6 +12,7 @@ from grader.course.files import fields_of, files_in, text_of
 from grader.course.lateness import Lateness, due_time
 from grader.course.model import Assignment, Part, Problem
 from grader.course.settings import AssignmentError, Fields, Settings
+from grader.course.suites import Package, python_in, suite_of
 from grader.course.tasks import CodeTask
 from grader.expr.symbols import Symbol, Table
 from grader.extraction.asked import Asked
@@ -19,6 +20,7 @@ from grader.limits import Limits
 from grader.reading.declarations import Declaration, bar, declare, find
 from grader.report import Visibility
 from grader.submissions.labels import path_of
+from grader.submissions.modules import definitions_of
 
 _Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w-]*$")]
 _FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n.*?\n)---[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
@@ -48,6 +50,7 @@ class AssignmentFile(Settings):
     late: Lateness | None = None
     show_solutions: bool = False
     points: float | None = None
+    packages: list[Package] = Field(default_factory=list)
 
 
 class ProblemFile(Settings):
@@ -114,6 +117,8 @@ def load_assignment(name: str | Path, stand_ins: StandIns | None = None) -> Assi
         settings.points,
         frozenset(file.name for file in files_in(folder)),
         due=due_time(fields, settings.due, settings.timezone, settings.late),
+        packages=tuple(settings.packages),
+        starters=python_in(folder / "starter") if any(part.suite for each in problems for part in each.parts) else {},
     )
 
 
@@ -176,12 +181,18 @@ def _problem(name: str, folder: Path, reference: Path, whole: AssignmentFile, st
     parts = _with_their_words(parts, match[2])
     if unasked := [part.id for part in parts if not list(_places(part.id, match[2]))]:
         raise fields.error("parts", f"the statement never names `{unasked[0]}`, so students cannot answer it")
-    kinds = [part.kind for part in parts if part.kind in ("code", "speed")]
+    parts = tuple(
+        replace(part, suite=suite_of(part.question, name, folder, None if stand_ins else reference))
+        if part.kind == "code" and (not settings.code or "file" in part.question.values)
+        else part
+        for part in parts
+    )
+    kinds = [part.kind for part in parts if part.kind in ("code", "speed") and not part.suite]
     if sorted(kinds) not in ([["code"], ["code", "speed"]] if settings.code else [[]]):
         raise fields.error("code", "it goes with one part of kind `code`, and at most one of kind `speed`")
     if settings.code and stand_ins is None and not parts[0].plugin.is_file():
         raise fields.error("code", f"its task belongs in {parts[0].plugin}, which is missing")
-    solution = _solution(name, reference, settings.code) if whole.show_solutions and stand_ins is None else ""
+    solution = _solution(name, reference, settings.code, parts) if whole.show_solutions and stand_ins is None else ""
     return Problem(name, settings.title, match[2].strip(), parts, settings.code, solution)
 
 
@@ -193,14 +204,16 @@ def _places(part: str, statement: str) -> Iterator[int]:
             yield at
 
 
-def _solution(name: str, reference: Path, code: CodeTask | None) -> str:
+def _solution(name: str, reference: Path, code: CodeTask | None, parts: Sequence[Part]) -> str:
     """As Markdown, without the heading that repeats the problem's."""
     file = reference / "solutions" / f"{name}.md"
     pieces = [re.sub(r"\A\s*##? .*\n", "", text_of(file))] if file.is_file() else []
     for device in code.speed if code else ():
         if code and (file := reference / device / f"{code.function}.py").is_file():
             pieces.append(f"### For the {device}\n\n````python\n{text_of(file)}\n````")
-    return "\n\n".join(pieces)
+    for suite in filter(None, (part.suite for part in parts)):
+        pieces.append(f"````python\n{definitions_of(text_of(reference / 'solutions' / suite.file), suite.defines)}````")
+    return "\n\n".join(dict.fromkeys(pieces))
 
 
 def _with_their_words(parts: tuple[Part, ...], statement: str) -> tuple[Part, ...]:

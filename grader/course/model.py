@@ -1,10 +1,13 @@
 """A loaded assignment."""
 
+from collections.abc import Mapping
+from dataclasses import field
 from datetime import datetime
 from pathlib import Path
 
 from grader.course.lateness import Lateness
 from grader.course.settings import Fields
+from grader.course.suites import Suite
 from grader.course.tasks import CodeTask
 from grader.expr.symbols import Spelling, Symbol, Table
 from grader.extraction.asked import Asked
@@ -37,6 +40,8 @@ class Part:
     """Its names and its words in the statement, by which its answer is found on a page."""
     headings: tuple[tuple[str, ...], ...] = ()
     """Where a course's own template has its answer, each as a path such as `("1", "a")`."""
+    suite: Suite | None = None
+    """For a code part that its author's tests judge."""
 
 
 @immutable
@@ -67,6 +72,10 @@ class Assignment:
     """Of everything in its public folder."""
     due: datetime | None = None
     """In the course's time zone."""
+    packages: tuple[str, ...] = ()
+    """What students' code may import, as pip takes it."""
+    starters: Mapping[str, str] = field(default_factory=dict)
+    """Where parts have tests, the Python that is handed out, by its path."""
 
     @property
     def name(self) -> str:
@@ -84,3 +93,11 @@ class Assignment:
     @property
     def parts(self) -> list[Part]:
         return [part for problem in self.problems for part in problem.parts]
+
+    @property
+    def tested(self) -> list[Part]:
+        return [part for part in self.parts if part.suite]
+
+    @property
+    def has_kernels(self) -> bool:
+        return any(problem.code for problem in self.problems)

@@ -5,8 +5,10 @@ import shlex
 from collections.abc import Iterator
 
 from grader.checks.checker import Checker
+from grader.checks.needs import uses_torch
 from grader.course.files import packed
 from grader.course.model import Assignment
+from grader.course.suites import package_name
 from grader.platforms.autograder import MARGIN_SECONDS, SETTINGS, fallback_results, seconds_a_task
 from grader.publishing.engine import wheel, zipped
 from grader.publishing.templates import rendered
@@ -18,11 +20,14 @@ _BASE_IMAGE = "Ubuntu 22.04"
 def bundle(checker: Checker, minutes: int) -> bytes:
     assignment = checker.assignment
     wheel_name, engine = wheel({})
+    # A CPU needs Triton too, whose interpreter checks the kernels that are written in it.
+    extra = "[gpu]" if checker.tasks else "[tests]" if checker.tested else ""
     values = {
-        # A CPU needs Triton too, whose interpreter checks the kernels that are written in it.
-        "requirement": shlex.quote(f"./{wheel_name}" + "[gpu]" * bool(checker.tasks)),
+        "requirement": shlex.join([f"./{wheel_name}{extra}", *assignment.packages]),
         "image": _BASE_IMAGE,
         "code": bool(checker.tasks),
+        "torch": uses_torch(assignment),
+        "pins_torch": all(each == "torch" for each in assignment.packages if package_name(each) == "torch"),
         "gpu": checker.device == "cuda",
         "seconds": 60 * minutes - MARGIN_SECONDS,
     }
@@ -50,6 +55,9 @@ def instructions(assignment: Assignment, device: str, minutes: int) -> Iterator[
         if assignment.late:
             yield "The late penalty cannot reach those questions. A late submission's output says what to take off."
     tasks = [problem.code for problem in assignment.problems if problem.code]
+    if not tasks and assignment.tested:
+        yield f"Container: 2 CPUs and 3 GB, or more if the tests need it. Timeout: {minutes} minutes."
+        return
     if not tasks:
         yield f"Container: the smallest (0.5 CPU, 768 MB) is enough. Timeout: {minutes} minutes."
         return

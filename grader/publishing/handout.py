@@ -41,11 +41,13 @@ def handout(checker: Checker, *, practice: bool) -> dict[str, bytes]:
         if name not in sources and not name.startswith(("starter/", "public/"))
     }
     files |= {f"{HANDOUT_FOLDER}/{name}": content for name, content in {**course, wheel_name: engine}.items()}
-    files["requirements.txt"] = requirements(f"./{HANDOUT_FOLDER}/{wheel_name}", "pytest", code=bool(checker.tasks))
+    packages = ["pytest", *["numpy"] * bool(checker.tested), *assignment.packages]
+    files["requirements.txt"] = requirements(f"./{HANDOUT_FOLDER}/{wheel_name}", packages, kernels=bool(checker.tasks))
     values = {
         "assignment": assignment,
         "written": written,
         "functions": [problem.code.function for problem in assignment.problems if problem.code],
+        "modules": list(dict.fromkeys(part.suite.file for part in assignment.parts if part.suite)),
         "practice": practice,
         "wheel": wheel_name,
     }

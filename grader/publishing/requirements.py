@@ -1,18 +1,23 @@
 """What pip installs for a student or an author, on whichever system they have."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from importlib.util import find_spec
+
+from grader.course.suites import package_name
 
 _LINUX = 'sys_platform == "linux"'
 _APPLE_SILICON = 'sys_platform == "darwin" and platform_machine == "arm64"'
 
 
-def requirements(wheel: str, *others: str, code: bool) -> bytes:
+def requirements(wheel: str, packages: Sequence[str] = (), *, kernels: bool) -> bytes:
     """Windows cannot run code, and Intel Macs have no PyTorch. They get the rest, which checks the written parts."""
-    lines = [wheel, *others]
-    if code:
-        lines.append(f"{wheel}[kernels] ; {_LINUX} or ({_APPLE_SILICON})")
-    if code and find_spec("torch"):
+    with_torch = f"{_LINUX} or ({_APPLE_SILICON})"
+    torches = [each for each in packages if package_name(each).startswith("torch")]
+    lines = [wheel, *(f"{each} ; {with_torch}" if each in torches else each for each in dict.fromkeys(packages))]
+    if kernels:
+        lines.append(f"{wheel}[kernels] ; {with_torch}")
+    if (kernels or "torch" in packages) and find_spec("torch"):
         torch = version("torch").partition("+")[0]
         lines += [
             f"torch=={torch} ; {_LINUX}",

@@ -28,6 +28,8 @@ _KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "langua
 def _blocks(assignment: Assignment, starters: Mapping[str, bytes]) -> Iterator[tuple[bool, str]]:
     """Each with whether it is code."""
     yield False, f"# {assignment.title}\n\n{assignment.introduction}".strip()
+    # A module's cell follows the last problem that is about it.
+    last = {part.suite.file: problem for problem in assignment.problems for part in problem.parts if part.suite}
     for problem in assignment.problems:
         yield False, f"## {problem.id} {problem.title}\n\n{problem.statement}".replace("](starter/", "](")
         for part in problem.parts:
@@ -35,6 +37,8 @@ def _blocks(assignment: Assignment, starters: Mapping[str, bytes]) -> Iterator[t
                 yield False, f"### Answer {part.id}\n\n*Your answer here.*"
         if problem.code and (starter := starters.get(f"{problem.code.function}.py")):
             yield True, starter.decode().strip()
+        for file in (file for file in last if last[file] is problem and file in starters):
+            yield True, f"%%writefile {file}\n{starters[file].decode().strip()}"
 
 
 def markdown_sheet(assignment: Assignment) -> bytes:

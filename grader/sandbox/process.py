@@ -27,7 +27,7 @@ class Stopped(Exception):
 
 
 class Child:
-    """Each request is answered by what the module's `answering(*descriptors)` returns.
+    """Each request is answered by what the module's `answering(*descriptors)` returns, or by its `serve`.
 
     `before_import` and `environment` are environment variables. The former need a server of their own.
     """
@@ -69,6 +69,10 @@ class Child:
         except (Stopped, TimeoutError) as error:
             self.close()
             raise RuntimeError(f"A confined process did not start: {error}\n{self.output}") from error
+        self.allow(seconds)
+
+    def allow(self, seconds: float) -> None:
+        """Set the deadline anew."""
         self._deadline = time.monotonic() + seconds
 
     @property

@@ -71,10 +71,14 @@ def _run(module: str, descriptors: Sequence[int]) -> NoReturn:
         settings = json.loads(requests.readline())
         os.environ.update(settings["environment"])
         layers = confine(Confinement(**settings["confinement"]), Path(settings["scratch"]))
-        answer = importlib.import_module(module).answering(*others)
+        worker = importlib.import_module(module)
+        answer = None if hasattr(worker, "serve") else worker.answering(*others)
         print(json.dumps(layers), file=replies)
-        for line in requests:
-            print(json.dumps(answer(json.loads(line))), file=replies)
+        if answer is None:
+            worker.serve(requests, replies, *others)
+        else:
+            for line in requests:
+                print(json.dumps(answer(json.loads(line))), file=replies)
     except BaseException:  # noqa: BLE001  A fork must never return into the server's loop.
         traceback.print_exc()
     finally:

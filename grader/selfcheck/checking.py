@@ -5,7 +5,8 @@ from difflib import get_close_matches
 from functools import cache, partial
 from pathlib import Path
 
-from grader.checks.checker import Attempt, Checker, Examiner, Results, why_no_code_runs
+from grader.checks.checker import Attempt, Checker, Examiner, Results
+from grader.checks.needs import why_no_code_runs
 from grader.checks.written import CODE_KINDS
 from grader.course.model import Assignment, Part
 from grader.grading import Script
@@ -33,8 +34,9 @@ def parts_named(name: str, assignment: Assignment) -> list[Part]:
 
 def check_here(examiner: Examiner, attempt: Attempt) -> Results:
     """A student's machine may be unable to run code. That is said, and the written parts are checked all the same."""
-    is_code = any(problem.code and problem.id == attempt.id for problem in examiner.assignment.problems)
-    if is_code and (obstacle := why_no_code_runs()):
+    assignment = examiner.assignment
+    programs = [*(each.id for each in assignment.problems if each.code), *(each.id for each in assignment.tested)]
+    if attempt.id in programs and (obstacle := why_no_code_runs(assignment)):
         return Result("unchecked", obstacle), Result("unchecked", "The code was not run, so it was not timed.")
     return examiner.check(attempt)
 
@@ -51,7 +53,7 @@ class SelfCheck:
 
     def results(self, parts: Sequence[Part]) -> list[PartReport]:
         ids = {part.id for part in parts}
-        wanted = ids | {part.id.partition(".")[0] for part in parts if part.kind in CODE_KINDS}
+        wanted = ids | {part.id.partition(".")[0] for part in parts if part.kind in CODE_KINDS and not part.suite}
 
         def check(attempt: Attempt) -> Results:
             return self._check(attempt) if attempt.id in wanted else (Result("unchecked", ""),)

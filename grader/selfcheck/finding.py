@@ -57,7 +57,7 @@ def _answers_to_each(upload: Upload) -> Iterator[tuple[int, str]]:
 
 
 def _with_keys(assignment: str, device: str) -> Checker:
-    return Checker(load_assignment(assignment), CodeOptions(device, unconfined=True, plots=False, needs_torch=False))
+    return Checker(load_assignment(assignment), CodeOptions(device, unconfined=True, plots=False, needs_packages=False))
 
 
 @lru_cache(maxsize=4)
@@ -69,7 +69,11 @@ def _examiner(handout: Path, manifest: str, device: str) -> Examiner:
         raise AssignmentError(f"{handout / MANIFEST} is damaged. Get the handout again.") from None
     if version != FORMAT_VERSION:
         raise AssignmentError(f"{handout} is from a later grader. Install the wheel that lies in it.")
-    return _with_keys(str(folder), device) if (handout / "reference").is_dir() else Previews(folder, known, device)
+    return (
+        _with_keys(str(folder), device)
+        if (handout / "reference").is_dir()
+        else Previews(folder, known, device, runs_tests=True)
+    )
 
 
 def _of_handout(handout: Path, device: str) -> Examiner:

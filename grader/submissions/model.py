@@ -58,6 +58,13 @@ class Upload:
 
 
 @immutable
+class WantedModule:
+    file: str
+    names: tuple[str, ...]
+    """Of the functions and classes that the student writes in it."""
+
+
+@immutable
 class Outline:
     """As much of an assignment as it takes to find its answers."""
 
@@ -75,6 +82,15 @@ class Outline:
     """The names of the assignment's own files, such as its figures, which students hand back."""
     headings: Mapping[tuple[str, ...], str] = field(default_factory=dict)
     """The part that each of a template's own headings stands for, by the heading's path, such as `("1", "a")`."""
+    modules: Mapping[str, WantedModule] = field(default_factory=dict)
+    """By the id of the part whose tests are run on it."""
+    starters: Mapping[str, str] = field(default_factory=dict)
+    """The Python that was handed out for those, by its path."""
+
+    @property
+    def code_files(self) -> list[str]:
+        """The paths of the Python files that are asked for."""
+        return list(dict.fromkeys([*self.functions.values(), *(each.file for each in self.modules.values())]))
 
 
 @immutable
@@ -106,6 +122,8 @@ class Answer:
     """Why more of it may stand where it was not read, as in a picture. A person then confirms any loss of points."""
     alternative: str | None = None
     """Its text without the passages that its markup may hide. The verdict must hold for both."""
+    files: str = ""
+    """For a part with tests, all that is run: the sources by their paths, as JSON, with the tested one first."""
 
     @property
     def says_something(self) -> bool:
@@ -127,7 +145,7 @@ class Submission:
     answers: Mapping[str, Answer]
     """By part id."""
     programs: Mapping[str, Answer]
-    """Python source, by the name of the function that it defines."""
+    """Python source, by the name of the kernel that it defines or by the id of the part that tests it."""
     warnings: tuple[str, ...]
     unreadable: tuple[str, ...] = ()
     """The names of the files that could not be read. The first warnings give the causes."""

@@ -10,8 +10,8 @@ from grader.submissions.magics import parsed, without_magics
 from grader.submissions.model import Answer, Cell
 from grader.submissions.statements import Statement, needed, statements_of
 
-_WRITES_FILE = re.compile(r"\s*%%(?:writefile|file)\s+(?:-a\s+)?(\S+).*\n")
-_OTHER_LANGUAGE = re.compile(r"\s*%%(?!time\b|capture|prun)")
+WRITES_FILE = re.compile(r"\s*%%(?:writefile|file)\s+(?:-a\s+)?(\S+).*\n")
+OTHER_LANGUAGE = re.compile(r"\s*%%(?!time\b|capture|prun)")
 
 
 def is_named_after(name: str, function: str) -> bool:
@@ -38,11 +38,11 @@ def program_in_notebook(name: str, cells: Sequence[Cell], function: str) -> Answ
     for cell in cells:
         place = f"{name}, cell {cell.number}"
         defines = mentions_definition(cell.source, function)
-        if written := _WRITES_FILE.match(cell.source):
+        if written := WRITES_FILE.match(cell.source):
             if program := program_in_file(written[1], cell.source[written.end() :], function):
                 whole = Answer(program.text, place)
             continue
-        if _OTHER_LANGUAGE.match(cell.source) or (cell.kind != "code" and (is_in_code or not defines)):
+        if OTHER_LANGUAGE.match(cell.source) or (cell.kind != "code" and (is_in_code or not defines)):
             continue
         source = without_magics(cell.source)
         if (own := _statements(source, cell.number)) is None:
@@ -77,12 +77,21 @@ def _statements(source: str, cell: int | None = None) -> list[Statement] | None:
 
 
 def mentions_definition(source: str, function: str) -> bool:
-    return bool(re.search(rf"^[ \t]*def\s+{function}\s*\(|^{function}\s*=", source, re.MULTILINE))
+    return bool(re.search(rf"^[ \t]*(?:def|class)\s+{function}\s*[(:]|^{function}\s*=", source, re.MULTILINE))
 
 
 def _is_stub(statement: Statement, function: str) -> bool:
     """The starter's function, left as it was."""
-    node = statement.node
-    if not (isinstance(node, ast.FunctionDef) and node.name == function):
-        return False
-    return all(re.match(r"""raise NotImplementedError|pass$|\.\.\.$|['"]""", ast.unparse(line)) for line in node.body)
+    return isinstance(statement.node, ast.FunctionDef) and statement.node.name == function and is_stub(statement.node)
+
+
+def is_stub(node: ast.stmt) -> bool:
+    """Whether it does nothing but stand in for work to come. A class that only names its base may well be an answer."""
+    match node:
+        case ast.FunctionDef(body=body):
+            return all(map(is_stub, body))
+        case ast.ClassDef(body=body):
+            return any(isinstance(each, ast.FunctionDef) for each in body) and all(map(is_stub, body))
+    return bool(
+        re.match(r"""raise NotImplementedError|pass$|\.\.\.$|super\(\)\.__init__\(\)$|['"]""", ast.unparse(node))
+    )

@@ -1,5 +1,6 @@
 """One submission: all its files, merged into one answer for each part."""
 
+import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -20,6 +21,7 @@ from grader.submissions.model import (
     Submission,
     UnreadableFile,
 )
+from grader.submissions.modules import Modules, code_of
 from grader.submissions.names import listed
 from grader.submissions.notebook import read_cells
 from grader.submissions.programs import gist, mentions_definition, program_in_file, program_in_notebook
@@ -30,16 +32,18 @@ _WRITTEN = (Kind.MARKDOWN, Kind.JSON, Kind.TYPED, Kind.LATEX, Kind.STYLE, Kind.W
 
 
 def read_submission(sources: Sequence[Source], outline: Outline, limits: Limits) -> Submission:
-    wanted = (Kind.NOTEBOOK, *_WRITTEN * bool(outline.parts), *[Kind.PYTHON] * bool(outline.functions))
+    wanted = (Kind.NOTEBOOK, *_WRITTEN * bool(outline.parts), *[Kind.PYTHON] * bool(outline.code_files))
     files = collect_files(sources, wanted, limits)
     answers: dict[str, list[Answer]] = {}
     programs: dict[str, list[Answer]] = {}
     warnings: list[str] = []
     understood, partly_read, unheaded = set[str](), list[str](), list[str]()
+    modules = _modules(files, outline)
     for name, read in _readers(files, outline, limits, understood):
         try:
             findings = read()
             functions = _programs(name, files.texts[name], outline) if name in files.texts else []
+            functions += modules.answers_in(name)
         except UnreadableFile as error:
             files.unreadable[name] = str(error)
             continue
@@ -47,7 +51,8 @@ def read_submission(sources: Sequence[Source], outline: Outline, limits: Limits)
             files.unreadable[name] = "it is nested too deeply."
             continue
         warnings += findings.warnings
-        if findings.answers or functions or (name in files.texts and _has_a_starter(files.texts[name], outline)):
+        has_a_starter = name in files.texts and _has_a_starter(files.texts[name], outline)
+        if findings.answers or functions or has_a_starter or modules.is_understood(name):
             understood.add(name)
             partly_read += [name] * findings.is_partial
             if not findings.answers and files.texts[name].kind is Kind.NOTEBOOK:
@@ -57,7 +62,7 @@ def read_submission(sources: Sequence[Source], outline: Outline, limits: Limits)
                 found.setdefault(key, []).append(answer)
     merged = {part: _merged(found, _words) for part, found in answers.items()}
     answered = [*(part for part, answer in merged.items() if answer.says_something), *programs]
-    is_whole = len(answered) == len(outline.parts) + len(outline.functions)
+    is_whole = len(answered) == len(outline.parts) + len(outline.functions) + len(outline.modules)
     unread = [] if is_whole else unread_files(files, understood, outline, answered)
     warnings = [*_about_files(files, unread, outline, found_any=bool(answers or programs)), *warnings]
     unread += [] if is_whole else partly_read
@@ -72,7 +77,7 @@ def read_submission(sources: Sequence[Source], outline: Outline, limits: Limits)
         warnings[MOST_WARNINGS:] = ["There are more warnings than these."]
     return Submission(
         merged,
-        {name: _merged(found, partial(gist, function=name)) for name, found in programs.items()},
+        {name: _merged(found, _same_code(name, outline)) for name, found in programs.items()},
         tuple(warnings),
         tuple(files.unreadable),
         tuple(unread),
@@ -104,10 +109,11 @@ def _readers(
 
 def _answers(name: str, file: Text, outline: Outline, limits: Limits) -> Findings:
     kind, text = file.kind, file.content
+    if kind is Kind.NOTEBOOK:
+        cells = read_cells(text)
+        return read_document(name, cells, outline, limits) if outline.parts else Findings()
     if not outline.parts or kind is Kind.PYTHON:
         return Findings()
-    if kind is Kind.NOTEBOOK:
-        return read_document(name, read_cells(text), outline, limits)
     # A log or a configuration is no answer sheet, so its form is no fault.
     signs, folded = [*outline.parts, *["answer"] * (kind is not Kind.JSON)], text.casefold()
     is_sheet = "answer" in PurePosixPath(name).name.lower() or (outline.headings and kind is not Kind.JSON)
@@ -132,6 +138,20 @@ def _programs(name: str, file: Text, outline: Outline) -> list[tuple[str, Answer
     else:
         return []
     return [(function, program) for function in outline.functions if (program := find(function))]
+
+
+def _modules(files: Files, outline: Outline) -> Modules:
+    notebooks: dict[str, list[Cell]] = {}
+    for name, text in files.texts.items() if outline.modules else ():
+        # A damaged one is reported when its turn comes.
+        with contextlib.suppress(UnreadableFile, RecursionError):
+            notebooks |= {name: read_cells(text.content)} if text.kind is Kind.NOTEBOOK else {}
+    sources = {name: text.content for name, text in files.texts.items() if text.kind is Kind.PYTHON and outline.modules}
+    return Modules(sources, notebooks, outline.modules, outline.starters)
+
+
+def _same_code(name: str, outline: Outline) -> Callable[[str], str]:
+    return code_of if name in outline.modules else partial(gist, function=name)
 
 
 def _has_a_starter(file: Text, outline: Outline) -> bool:
@@ -173,5 +193,8 @@ def _about_files(files: Files, unread: Sequence[str], outline: Outline, *, found
             for part in outline.parts[:1]
         ]
         wanted += [f"{file} or a notebook that defines `{function}`" for function, file in outline.functions.items()]
+        names = [f"`{name}`" for each in outline.modules.values() for name in each.names]
+        files_asked = listed(list(dict.fromkeys(each.file for each in outline.modules.values())))
+        wanted += [f"{files_asked} or a notebook, with your own {listed(names)}"] * bool(names)
         found = list(dict.fromkeys([*files.texts, *files.word_documents, *files.unreadable, *files.others]))
         yield f"No answers were found. Expected: {'; '.join(wanted)}. Found: {listed(found) or 'no files'}."

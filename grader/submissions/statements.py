@@ -48,7 +48,7 @@ def statements_of(module: ast.Module, source: str, cell: int | None) -> Iterator
     for node in module.body:
         if isinstance(node, ast.Import):
             # `import torch, seaborn` must not need seaborn on the grading machine.
-            singles = (ast.Import([alias]) for alias in node.names)
+            singles = (ast.copy_location(ast.Import([alias]), node) for alias in node.names)
             yield from (Statement(cell, ast.unparse(single), single) for single in singles)
         elif isinstance(node, ast.FunctionDef | ast.ClassDef):
             first = min(each.lineno for each in (node, *node.decorator_list))
@@ -67,6 +67,11 @@ def needed(statements: Sequence[Statement], function: str) -> list[Statement]:
         if later <= at_the_end:
             return [*filter(_is_future, statements), *kept]
         at_the_end |= later
+
+
+def needed_by(statements: Sequence[Statement], names: Sequence[str]) -> list[Statement]:
+    kept = {each for name in names for each in needed(statements, name)}
+    return [*filter(_is_future, statements), *(each for each in statements if each in kept and not _is_future(each))]
 
 
 def _feeding(statements: Sequence[Statement], at_the_end: set[str], function: str) -> list[Statement]:

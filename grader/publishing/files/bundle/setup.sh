@@ -24,7 +24,7 @@ fi
 # Gradescope's own harness needs the system's Python as it is.
 python3 -m venv ../venv
 install=(../venv/bin/python -m pip install --quiet --no-cache-dir --no-warn-script-location --constraint constraints.txt)
-<% if code and not gpu %>
+<% if torch and not gpu %>
 # PyPI's torch brings gigabytes of CUDA. Set TORCH_INDEX to nothing where pip already finds a CPU build.
 index="${TORCH_INDEX-https://download.pytorch.org/whl/cpu}"
 "${install[@]}" ${index:+--extra-index-url "$index"} torch

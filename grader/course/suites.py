@@ -1,0 +1,67 @@
+"""What an assignment says about a code part that its author's tests judge, and about the packages that code may use."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import BeforeValidator, Field
+
+from grader.course.files import packed
+from grader.course.settings import Fields, Settings
+
+T = TypeVar("T")
+_OneOrMany = Annotated[
+    tuple[T, ...],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    Field(json_schema_extra={"or_one": True}),
+]
+_PYTHON_FILE = r"(?:[A-Za-z_]\w*/)*[A-Za-z_]\w*\.py"
+
+Package = Annotated[
+    str, Field(pattern=r"^[A-Za-z0-9][\w.-]*(?:\[[\w, -]+\])? *(?:(?:[<>=~!]=|[<>]) *[\w.*+]+ *,? *)*$")
+]
+"""As pip takes it, such as `einops` or `scipy>=1.11`."""
+
+
+class Suite(Settings):
+    file: str = Field(pattern=rf"^{_PYTHON_FILE}$")
+    """The student's module, for which the fixture `student` stands."""
+    defines: _OneOrMany[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]] = Field(min_length=1)
+    """The functions and classes that the student writes for this part."""
+    tests: _OneOrMany[Annotated[str, Field(pattern=rf"^{_PYTHON_FILE}(?:::\w+)*$")]] = ()
+    """Files, or tests in them, as pytest names them."""
+    barred_ops: _OneOrMany[str] = ()
+    seconds: float = Field(default=20, gt=0, allow_inf_nan=False)
+    memory_bytes: int = Field(default=8_000_000_000, gt=0)
+
+    @property
+    def module(self) -> str:
+        return self.file.removesuffix(".py").replace("/", ".")
+
+
+def suite_of(question: Fields, problem: str, folder: Path, reference: Path | None) -> Suite:
+    """With no `reference`, only the public half is at hand."""
+    suite = question.validated(Suite)
+    suite = suite.model_copy(update={"tests": suite.tests or (f"test_{problem.replace('-', '_')}.py",)})
+    if reference:
+        for file in files_named(suite.tests):
+            if not ((hidden := reference / "tests" / file).is_file() or (folder / "public" / file).is_file()):
+                raise question.error("tests", f"they belong in {hidden}, or in {folder / 'public'} if they are public")
+        if not (solution := reference / "solutions" / suite.file).is_file():
+            raise question.error("file", f"your solution belongs in {solution}, which is missing")
+    return suite
+
+
+def files_named(tests: tuple[str, ...]) -> Iterator[str]:
+    return iter(dict.fromkeys(each.partition("::")[0] for each in tests))
+
+
+def package_name(package: str) -> str:
+    return re.split(r"[^\w.-]", package)[0].lower()
+
+
+def python_in(folder: Path) -> dict[str, str]:
+    """The sources, by their paths within it."""
+    files = packed(folder, folder).items()
+    return {name: content.decode("utf-8-sig", "replace") for name, content in files if name.endswith(".py")}

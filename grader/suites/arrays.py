@@ -1,0 +1,91 @@
+"""NumPy's arrays and PyTorch's tensors as bytes, and back. PyTorch is imported only where a tensor arrives."""
+
+import sys
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+if TYPE_CHECKING:
+    import torch
+
+_PLAIN_KINDS = "biufcSUMm"
+"""Booleans, numbers, text and times. Any other dtype may hold pointers."""
+
+
+class Contents(NamedTuple):
+    dtype: str
+    shape: tuple[int, ...]
+    data: bytes
+
+
+def is_array(value: object) -> bool:
+    return isinstance(value, np.ndarray | np.generic) and value.dtype.kind in _PLAIN_KINDS
+
+
+def is_tensor(value: object) -> bool:
+    return "torch" in sys.modules and issubclass(type(value), sys.modules["torch"].Tensor)
+
+
+def is_parameter(value: object) -> bool:
+    return is_tensor(value) and isinstance(value, sys.modules["torch"].nn.Parameter)
+
+
+def of_array(array: Any) -> Contents:
+    return Contents(array.dtype.str, array.shape, np.asarray(array).tobytes())
+
+
+def as_array(contents: Contents) -> Any:
+    dtype = np.dtype(contents.dtype)
+    if dtype.kind not in _PLAIN_KINDS:
+        raise ValueError(dtype)
+    if not contents.data:
+        # Its size must be 0, or its entries empty strings. NumPy reads neither from a buffer.
+        return np.zeros(contents.shape if 0 in contents.shape else (), dtype).reshape(contents.shape)
+    return np.frombuffer(contents.data, dtype).reshape(contents.shape).copy()
+
+
+def refill_array(array: Any, contents: Contents) -> None:
+    if array.flags.writeable and (new := as_array(contents)).size == array.size:
+        array[...] = new.reshape(array.shape)
+
+
+def of_tensor(tensor: "torch.Tensor") -> Contents:
+    import torch
+
+    dense = tensor.detach().to_dense().resolve_conj().resolve_neg()
+    flat = torch.empty(dense.numel(), dtype=dense.dtype).copy_(dense.reshape(-1))
+    data = flat.view(torch.uint8).numpy().tobytes() if len(flat) else b""
+    return Contents(str(tensor.dtype).removeprefix("torch."), tuple(tensor.shape), data)
+
+
+def tensor_dtype(name: str) -> "torch.dtype":
+    import torch
+
+    if not isinstance(dtype := vars(torch).get(name), torch.dtype):
+        raise ValueError(name)
+    return dtype
+
+
+def as_tensor(contents: Contents) -> "torch.Tensor":
+    import torch
+
+    dtype = tensor_dtype(contents.dtype)
+    flat = torch.frombuffer(bytearray(contents.data), dtype=dtype) if contents.data else torch.empty(0, dtype=dtype)
+    return flat.reshape(contents.shape).clone()
+
+
+def with_strides(tensor: "torch.Tensor", strides: list[int]) -> "torch.Tensor":
+    """A copy that lies in memory as the original did, so that a test of a transposed input is one."""
+    if 0 in strides:
+        return tensor
+    return tensor.new_empty_strided(tensor.shape, strides).copy_(tensor)
+
+
+def refill_tensor(tensor: "torch.Tensor", contents: Contents) -> None:
+    """Past autograd, which has already seen the change on the other side."""
+    if (old := of_tensor(tensor)) == contents:
+        return
+    if old[:2] == contents[:2] and not tensor.is_sparse and 0 not in tensor.stride():
+        tensor.data.copy_(as_tensor(contents))
+    else:
+        tensor.data = as_tensor(contents)
