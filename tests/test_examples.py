@@ -16,13 +16,17 @@ CLASSES = {
 
 every_submission = pytest.mark.parametrize(
     ("assignment", "student"),
-    [(assignment, student) for assignment, labels in CLASSES.items() for student in labels["submissions"]],
+    [
+        pytest.param(assignment, student, marks=[pytest.mark.slow] * labels.get("is_slow", False))
+        for assignment, labels in CLASSES.items()
+        for student in labels["submissions"]
+    ],
 )
 
 
 @cache
 def report_of(assignment: str, student: str) -> grader.Report:
-    return grader.grade(assignment, EXAMPLES / assignment / student)
+    return grader.grade(assignment, EXAMPLES / assignment / student, unconfined=True)
 
 
 def labels_of(assignment: str, student: str) -> dict:

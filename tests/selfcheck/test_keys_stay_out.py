@@ -15,6 +15,7 @@ import pytest
 from grader.authoring.leaks import Leaks, key_is_given
 from grader.authoring.quotations import text_in
 from grader.checks.checker import Checker
+from grader.checks.written import KINDS
 from grader.course.loading import builtin_names, load_assignment
 from grader.publishing.engine import zipped
 from grader.publishing.handout import handout
@@ -69,7 +70,7 @@ def shown_in(files):
 
 def test_every_assignment_with_keys_is_searched_for():
     assignments = map(load_assignment, builtin_names())
-    assert {each.name for each in assignments if not all(problem.code for problem in each.problems)} == set(WRITTEN)
+    assert {each.name for each in assignments if any(part.kind in KINDS for part in each.parts)} == set(WRITTEN)
 
 
 @pytest.mark.slow
