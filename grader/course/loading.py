@@ -26,6 +26,8 @@ _Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w-]*$")]
 _FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n.*?\n)---[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
 _QUESTION = re.compile(r"\**(?: *\([^()]*\)\.?)?(.*?)(?:\n\s*\n|\n[-*] |\Z)", re.DOTALL)
 """What follows a part's id."""
+_KERNEL_PARTS = "it goes with one part of kind `code`, and at most one of kind `speed`"
+_NO_KERNEL = "a kernel's parts need it. For a part of kind `code` that tests judge, give that part `file` and `defines`"
 
 Symbols = dict[
     str,
@@ -183,13 +185,13 @@ def _problem(name: str, folder: Path, reference: Path, whole: AssignmentFile, st
         raise fields.error("parts", f"the statement never names `{unasked[0]}`, so students cannot answer it")
     parts = tuple(
         replace(part, suite=suite_of(part.question, name, folder, None if stand_ins else reference))
-        if part.kind == "code" and (not settings.code or "file" in part.question.values)
+        if part.kind == "code" and part.question.values
         else part
         for part in parts
     )
     kinds = [part.kind for part in parts if part.kind in ("code", "speed") and not part.suite]
     if sorted(kinds) not in ([["code"], ["code", "speed"]] if settings.code else [[]]):
-        raise fields.error("code", "it goes with one part of kind `code`, and at most one of kind `speed`")
+        raise fields.error("code", _KERNEL_PARTS if settings.code else _NO_KERNEL)
     if settings.code and stand_ins is None and not parts[0].plugin.is_file():
         raise fields.error("code", f"its task belongs in {parts[0].plugin}, which is missing")
     solution = _solution(name, reference, settings.code, parts) if whole.show_solutions and stand_ins is None else ""
