@@ -3,6 +3,7 @@
 import platform
 import re
 import subprocess
+import sys
 from collections.abc import Iterator
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
@@ -68,9 +69,17 @@ def _devices() -> Iterator[str]:
     import torch
 
     from grader.kernels.examine import device_name
+    from grader.kernels.trial import obstacle_on
+    from grader.sandbox.confinement import Confinement
 
-    yield f"cpu: {device_name('cpu')}"
-    yield f"cuda: {device_name('cuda') if torch.cuda.is_available() else 'none that this torch can use'}"
+    for device in ("cpu", "cuda"):
+        if device == "cuda" and not torch.cuda.is_available():
+            yield "cuda: none that this torch can use"
+            continue
+        yield f"{device}: {device_name(device)}"
+        timed = sys.platform == "linux"
+        obstacle = obstacle_on(device, Confinement(), timed=timed)
+        yield f"  a trial kernel {f'FAILED. {obstacle}' if obstacle else 'was checked' + ' and timed' * timed}"
 
 
 def _compilers() -> Iterator[str]:

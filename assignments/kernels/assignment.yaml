@@ -10,7 +10,7 @@ introduction: |
 
   Speed is scored only if every case passes. Your efficiency is the roofline's least time over your time, with the peak
   and the bandwidth measured on the grading device. On a CPU that is one thread, in fp32; on a GPU it is in bf16.
-  Compilation is not timed.
+  Compilation is not timed. A plain and a tuned kernel are timed on the same device, and set the scale for points.
 device: auto
 points: 100
 problems: [rmsnorm, attention]

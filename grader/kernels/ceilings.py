@@ -58,6 +58,7 @@ class Ceiling:
         trials = [[seconds_for(way, device) for way in ways] for _ in range(_TRIALS)]
         seconds = dict(zip(ways, map(min, zip(*trials, strict=True)), strict=True))
         self._way = min(seconds, key=seconds.__getitem__)
+        self.best_pace: float = seconds[self._way] / amount
         self._repeats: int = math.ceil(WINDOW / seconds[self._way])
 
     def pace(self) -> float:

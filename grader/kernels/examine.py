@@ -1,59 +1,32 @@
 """Everything that the judge finds out about one program: its cases first, then its speed."""
 
 import contextlib
-import os
 import platform
 import re
-import shutil
 import sys
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import torch
 
 from grader.kernels import correctness
-from grader.kernels.ceilings import copy_of, matrix_product
-from grader.kernels.program import Barred, Program, Raised, Runner, running
-from grader.kernels.roofline import Timing, efficiency
+from grader.kernels.correctness import Calls, Checked
+from grader.kernels.findings import Findings
+from grader.kernels.interface import Interface, defined_in, is_defined, stand_in_for
+from grader.kernels.machine_faults import NEEDS_A_GPU, excuse_for, own_failures
+from grader.kernels.program import Barred, Loaded, MachineFault, Program, Raised, Runner, running
+from grader.kernels.race import Race
 from grader.kernels.task import KernelTask
-from grader.kernels.timing import Bench
-from grader.kernels.tools import Tool, alert_for, missing_tools, names_of
-from grader.sandbox import libc
+from grader.kernels.tools import missing_tools, words_in
+from grader.kernels.truth import names_for
 from grader.sandbox.process import Stopped
 from grader.sandbox.system import kills_for_memory
 
 ROUNDS = 10
 TIMED_CASE = "timed sizes"
 
-_MOST_NOISE = 0.04
-# So small an error in the efficiency moves no score, however large it is beside a very slow program's.
-_UNFELT = 0.004
-# A ceiling that rises this much once the program is gone was held down while it was there.
-_MOST_RECOVERY = 1.25
-_ROOM_TO_COMPILE = 200 << 20
-_SHARED_ON_CPU = 1 << 30
-# Of the free memory. The program needs as much again for its outputs.
-_SHARED_ON_GPU = 0.38
-
-
-@dataclass(frozen=True)
-class Findings:
-    faults: Mapping[str, str | None] = field(default_factory=dict)
-    """By case. None is a pass."""
-    failure: str = ""
-    """Why the program as a whole earns nothing."""
-    undecided: str = ""
-    """Why this machine cannot tell whether it is right."""
-    alert: str = ""
-    """For the instructor: what the machine lacks, and the cure."""
-    missing: Sequence[Tool] = ()
-    """What a right program uses and the machine lacks. It may have fallen back on something slower."""
-    timings: Sequence[Timing] = ()
-    doubt: str = ""
-    """Why a right program has no timing, or none to trust."""
-    output: str = ""
+_INTERPRETER_ALERT = f"Triton code that its interpreter cannot run awaits review, for want of a GPU. {NEEDS_A_GPU}"
 
 
 def device_name(device: str) -> str:
@@ -65,121 +38,159 @@ def device_name(device: str) -> str:
 
 
 def examine(program: Program, task: KernelTask, device: str, seed: int, rounds: int = ROUNDS) -> Findings:
-    """With no rounds, the program is not timed."""
-    calls = correctness.build_calls(task, seed)
-    shared = correctness.bytes_needed(calls)
-    if rounds and device == "cuda":
-        torch.cuda.empty_cache()
-        shared = int(torch.cuda.mem_get_info()[0] * _SHARED_ON_GPU)
-    elif rounds:
-        shared = max(shared, _SHARED_ON_CPU)
-    kills = kills_for_memory()
-    with _one_thread(), running(program, device, shared) as runner:
+    """With no rounds, or no workloads, the program is not timed."""
+    race = Race(task, device, seed, rounds) if rounds and task.workloads else None
+    with _one_thread():
+        if race:
+            try:
+                return _attempt(program, task, device, seed, race)
+            except MachineFault as fault:
+                # The cases need far less of the machine, so they are still judged.
+                findings = examine(program, task, device, seed, rounds=0)
+                return _untimed(findings, fault)
         try:
-            findings = _examined(runner, task, calls, seed, rounds)
-        except Barred as error:
-            findings = Findings(failure=f"It calls `{error}`, which is barred: the task is to write it.")
-        except TimeoutError:
-            findings = Findings(failure=f"It ran past the time limit of {program.seconds:g} seconds.")
-        except (Raised, Stopped) as error:
-            findings = Findings(failure=f"It could not be loaded. {error}")
-    findings = replace(findings, missing=missing_tools(program.source, device, program.barred))
-    if fault := next(filter(None, [findings.failure, *findings.faults.values()]), ""):
-        findings = _machines_fault(fault, findings.missing, runner, kills_for_memory() > kills) or findings
+            return _attempt(program, task, device, seed, None)
+        except MachineFault as fault:
+            undecided = "The grading machine failed to run it, through no fault of yours."
+            return Findings(undecided=undecided, alert=f"Code awaits review, since {fault}")
+
+
+def _untimed(findings: Findings, fault: MachineFault) -> Findings:
+    if findings.first_fault or findings.undecided or findings.misfit:
+        return findings
+    doubt = "The grading machine failed to time it, through no fault of yours."
+    return replace(findings, doubt=doubt, alert=f"Speed awaits review, since {fault}")
+
+
+def _attempt(program: Program, task: KernelTask, device: str, seed: int, race: Race | None) -> Findings:
+    kills = kills_for_memory()
+    with own_failures():
+        calls = correctness.build_calls(task, seed)
+        first = next((call.arguments for case in calls.values() for call in case), None)
+        wanted = Interface(program.function, names_for(task, first or ()))
+        if first is not None:
+            program = replace(program, arguments=len(first), stand_in=stand_in_for(wanted, program.source))
+        shared = max(correctness.bytes_needed(calls), race.budget.shared if race else 1)
+        with running(program, device, shared) as runner:
+            try:
+                findings = _examined(runner, task, calls, wanted, race)
+            except Barred as error:
+                findings = Findings(failure=f"It calls `{error}`, which is barred: the task is to write it.")
+            except TimeoutError:
+                findings = _out_of_time(runner)
+            except (Raised, Stopped) as error:
+                findings = _not_loaded(runner, wanted, error)
+    findings = replace(findings, missing=missing_tools(program.source, device, program.barred, runner.not_found))
+    if fault := findings.first_fault or findings.misfit:
+        excuse = excuse_for(fault, findings.missing, runner, killed_for_memory=kills_for_memory() > kills)
+        if excuse and findings.misfit:
+            findings = replace(findings, alert=excuse.alert)
+        elif excuse:
+            findings = excuse
     return replace(findings, output=runner.output)
 
 
-def _machines_fault(fault: str, missing: Sequence[Tool], runner: Runner, ran_out_of_memory: bool) -> Findings | None:
-    """What takes the place of a fault that the machine may have caused."""
-    if missing:
-        return Findings(
-            undecided=f"It uses {names_of(missing)}, which this machine lacks. {fault}", alert=alert_for(missing)
+def _out_of_time(runner: Runner) -> Findings:
+    limit = f"It ran past the time limit of {runner.program.seconds:g} seconds"
+    if runner.device == "cpu" and (runner.interpreted or "triton" in words_in(runner.program.source)):
+        return Findings(undecided=f"{limit}, but Triton's interpreter is slow.", alert=_INTERPRETER_ALERT)
+    return Findings(failure=f"{limit}.")
+
+
+def _not_loaded(runner: Runner, wanted: Interface, error: Exception) -> Findings:
+    failure, source = f"It could not be loaded. {error}", runner.program.source
+    if "interpreter" in runner.first_errors:
+        return Findings(undecided=f"{failure}\nThat was in Triton's interpreter.", alert=_INTERPRETER_ALERT)
+    if not is_defined(wanted.name, source) and defined_in(source):
+        return Findings(misfit=f"{_not_found(wanted, source)}\n{failure}")
+    return Findings(failure=failure)
+
+
+def _not_found(wanted: Interface, source: str) -> str:
+    found = f"It has {defined}." if (defined := defined_in(source)) else "It defines no function at all."
+    return f"The task asks for a function `{wanted}`, and the file defines no function `{wanted.name}`. {found}"
+
+
+def _examined(runner: Runner, task: KernelTask, calls: Calls, wanted: Interface, race: Race | None) -> Findings:
+    loaded, source = runner.start(), runner.program.source
+    if not loaded.name:
+        words = _not_found(wanted, source)
+        return Findings(misfit=words) if defined_in(source) else Findings(failure=words)
+    differs = f"It is called as `{wanted}`, and yours is `{loaded.name}{loaded.signature}`."
+    if not loaded.takes_the_arguments:
+        return Findings(misfit=f"The function cannot take the task's arguments. {differs}")
+    checked = correctness.check_cases(runner, task, calls)
+    findings = Findings(checked.faults, checked.hint)
+    if misfit := _misfit(loaded, wanted, checked, source, differs):
+        return replace(findings, misfit=misfit)
+    if calls and not checked.faults:
+        alert = "Code awaits review, since its cases need bfloat16. Grade it on a GPU that has that."
+        return Findings(undecided="None of its cases can be judged on this machine.", alert=alert)
+    if findings.first_fault:
+        if not findings.hint and wanted.differs_from(loaded.parameters):
+            findings = replace(findings, remark=differs)
+        return _failed_by_the_interpreter(runner, checked) or findings
+    if runner.interpreted:
+        return _compiled_for_a_gpu(runner, calls, findings)
+    return _timed(runner, race, findings) if race else replace(findings, doubt="It was not timed.")
+
+
+def _misfit(loaded: Loaded, wanted: Interface, checked: Checked, source: str, differs: str) -> str:
+    if loaded.name != wanted.name:
+        return f"{_not_found(wanted, source)} `{loaded.name}` was tried in its place."
+    if loaded.error:
+        return (
+            f'The file failed after it had defined `{wanted.name}`. Put trials under `if __name__ == "__main__":`. '
+            f"{loaded.error}"
         )
-    if runner.asked_for_a_gpu:
-        return Findings(
-            undecided=f"It needs a GPU, and was run without one. {runner.asked_for_a_gpu}",
-            alert="Code that needs a GPU awaits review. Grade it with --device cuda, on a machine that has one.",
-        )
-    if shutil.disk_usage(tempfile.gettempdir()).free < _ROOM_TO_COMPILE:
-        return Findings(
-            undecided="It failed while the grading machine's disk was full.",
-            alert=f"Code awaits review, since {tempfile.gettempdir()} is full. Make room, and grade again.",
-        )
-    if ran_out_of_memory:
-        # A program that passes its own limit gets a MemoryError. A kill means that the machine had less to give.
-        return Findings(
-            undecided=f"It failed while the grading machine was out of memory. {fault}",
-            alert="Code awaits review, since the machine ran out of memory. Give it more, or lower `memory_bytes`.",
-        )
+    errors = [error for _, error in checked.raised.values()]
+    if not errors or len(errors) < len(checked.faults):
+        return ""
+    if all("container" in error.causes for error in errors):
+        return f"The function must return one tensor. {errors[0]}"
+    if wanted.differs_from(loaded.parameters) and not any(error.causes for error in errors):
+        return f"The function may expect other arguments than the task's. {differs}"
+    return ""
+
+
+def _failed_by_the_interpreter(runner: Runner, checked: Checked) -> Findings | None:
+    """The interpreter lacks parts of Triton. What the compiler refuses too is the program's own fault."""
+    suspects = [(call, error) for call, error in checked.raised.values() if "interpreter" in error.causes]
+    with contextlib.suppress(Raised, Stopped):
+        if suspects:
+            runner.start(triton="compile")
+        for call, error in suspects:
+            with contextlib.suppress(Raised):
+                correctness.made(runner, call)
+                undecided = f"It compiles for sm_90, but Triton's interpreter cannot run it. {error}"
+                return Findings(undecided=undecided, alert=_INTERPRETER_ALERT)
     return None
 
 
-def _examined(runner: Runner, task: KernelTask, calls: correctness.Calls, seed: int, rounds: int) -> Findings:
-    runner.start()
-    faults = correctness.check_cases(runner, task, calls)
-    if any(faults.values()):
-        return Findings(faults)
-    if runner.interpreted:
-        return _compiled_for_a_gpu(runner, calls, faults)
-    if not rounds:
-        return Findings(faults, doubt="It was not timed.")
-    if sys.platform != "linux":
-        return Findings(faults, doubt="Kernels are timed on Linux only.")
-    if runner.device == "cpu" and not runner.child.can_be_read:
-        return Findings(faults, doubt="This machine does not let the judge read its own child's memory.")
-    try:
-        timings, doubt = _timed(runner, task, seed, rounds)
-        if doubt:
-            runner.start()
-            timings, doubt = _timed(runner, task, seed + 1, rounds)
-    except (Raised, Stopped) as error:
-        return Findings({**faults, TIMED_CASE: str(error)})
-    except TimeoutError:
-        return Findings(faults, doubt="The time limit ran out while it was being timed.")
-    return Findings(faults, timings=timings, doubt=doubt)
-
-
-def _compiled_for_a_gpu(runner: Runner, calls: correctness.Calls, faults: Mapping[str, str | None]) -> Findings:
-    by_dtype = {arguments[0].dtype: arguments for case in calls.values() for arguments in case}
+def _compiled_for_a_gpu(runner: Runner, calls: Calls, findings: Findings) -> Findings:
     try:
         runner.start(triton="compile")
-        for arguments in by_dtype.values():
-            correctness.call(runner, arguments)
+        for call in {call.dtypes: call for case in calls.values() for call in case}.values():
+            correctness.made(runner, call)
     except (Raised, Stopped) as error:
         return Findings(undecided=f"It is right in Triton's interpreter, but did not compile for sm_90. {error}")
-    return Findings(faults, doubt="It ran in Triton's interpreter and compiles for sm_90; timing it takes a GPU.")
+    return replace(findings, doubt="It ran in Triton's interpreter and compiles for sm_90; timing it takes a GPU.")
 
 
-def _timed(runner: Runner, task: KernelTask, seed: int, rounds: int) -> tuple[list[Timing], str]:
-    dtype = torch.float32
-    if runner.device == "cuda":
-        dtype = torch.bfloat16 if correctness.has_bfloat16() else torch.float16
-    workloads = task.workloads(runner.device, dtype)
-    with _one_core() if runner.device == "cpu" else contextlib.nullcontext():
-        copy, product = copy_of(runner.region.whole()), matrix_product(runner.device, dtype)
-        timings = [Bench(runner, task, workload, seed, copy, product).time(rounds) for workload in workloads]
-    # Pausing stops neither what is queued on a GPU nor a process that has left the group.
-    may_have_run_on = runner.device == "cuda" or runner.child.layers["seccomp"]
-    runner.stop()
-    if may_have_run_on:
-        bandwidth, peak = (1 / max(ceiling.pace() for _ in range(2)) for ceiling in (copy, product))
-        recovery = max(bandwidth / each.bandwidth if each.memory_bound else peak / each.peak for each in timings)
-        if recovery > _MOST_RECOVERY:
-            return timings, "Twice the device was much slower while the program was there than after it."
-    if (noise := max(timing.noise for timing in timings)) > max(_MOST_NOISE, _UNFELT / efficiency(timings)):
-        return timings, f"Twice the timing was too noisy to trust: its standard error is {noise:.0%}."
-    return timings, ""
-
-
-@contextlib.contextmanager
-def _one_core() -> Iterator[None]:
-    """Cores differ in speed as their neighbours work, so the program and the ceilings take turns on one."""
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, [libc.call("sched_getcpu")])
+def _timed(runner: Runner, race: Race, findings: Findings) -> Findings:
+    if sys.platform != "linux":
+        return replace(findings, doubt="Kernels are timed on Linux only.")
+    if runner.device == "cpu" and not runner.child.can_be_read:
+        return replace(findings, doubt="This machine does not let the judge read its own child's memory.")
     try:
-        yield
-    finally:
-        os.sched_setaffinity(0, cores)
+        timings, doubt = race.run(runner)
+    except (Raised, Stopped) as error:
+        if "gpu memory" in runner.first_errors:
+            raise MemoryError("the GPU has too little for the program at the timed sizes") from error
+        return Findings({**findings.faults, TIMED_CASE: str(error)})
+    except TimeoutError:
+        return replace(findings, doubt="The time limit ran out while it was being timed.")
+    return replace(findings, timings=timings, doubt=doubt)
 
 
 @contextlib.contextmanager

@@ -13,7 +13,7 @@ _GPU_MODULES = ("torch.cuda", "triton.runtime.driver", "triton.backends", "cupy"
 
 def asked_for_a_gpu(error: BaseException, file: str, source: str) -> bool:
     """`source` is the program's, and `file` is its name in tracebacks."""
-    frames = [frame for each in _with_causes(error) for frame in traceback.walk_tb(each.__traceback__)]
+    frames = [frame for each in with_causes(error) for frame in traceback.walk_tb(each.__traceback__)]
     modules = [f"{frame.f_globals.get('__name__')}." for frame, _ in frames]
     if any(module.startswith(f"{each}.") for module in modules for each in _GPU_MODULES):
         return True
@@ -23,7 +23,7 @@ def asked_for_a_gpu(error: BaseException, file: str, source: str) -> bool:
     return builds_cuda(words_in(source)) or any(_asks_at(tree, line) for line in lines)
 
 
-def _with_causes(error: BaseException | None) -> list[BaseException]:
+def with_causes(error: BaseException | None) -> list[BaseException]:
     chain: list[BaseException] = []
     while error is not None and error not in chain:
         chain.append(error)

@@ -16,9 +16,22 @@ def watch_interpreter(launches: list[str]) -> None:
             return launch(executor, *arguments, **options)
 
         interpreter.GridExecutor.__call__ = watched
+        if interpreter.triton.__version__.startswith("3.6."):
+            _mend_loop_bounds(interpreter)
 
     after_import("triton.runtime.interpreter", watch)
     after_import("triton.runtime.autotuner", _tune_nothing)
+
+
+def _mend_loop_bounds(interpreter: Any) -> None:
+    """Triton 3.6 calls `int` on an array of one element, which NumPy refuses from 2.4 on."""
+    patch = interpreter._patch_lang_tensor
+
+    def patched(tensor: Any, scope: Any) -> None:
+        patch(tensor, scope)
+        scope.set_attr(tensor, "__index__", lambda self: int(self.handle.data.item()))
+
+    interpreter._patch_lang_tensor = patched
 
 
 def compile_in_place_of_launching() -> None:

@@ -1,7 +1,6 @@
 """Memory that the judge and the student's process both see: a mapped file, or CUDA's IPC."""
 
 import contextlib
-import ctypes
 import fcntl
 import mmap
 import os
@@ -9,19 +8,15 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import torch
 
+from grader.kernels import cuda_driver
 from grader.kernels.task import Arguments
 from grader.sandbox.process import Message
 
 _ALIGNMENT = 4096
-
-
-class _IpcHandle(ctypes.Structure):
-    _fields_ = (("data", ctypes.c_ubyte * 64),)
 
 
 @dataclass
@@ -29,28 +24,10 @@ class _DeviceBytes:
     __cuda_array_interface__: dict[str, Any]
 
 
-@cache
-def _driver() -> ctypes.CDLL:
-    return ctypes.CDLL("libcuda.so.1")
-
-
-def _call(function: str, *arguments: object) -> None:
-    if status := getattr(_driver(), function)(*arguments):
-        raise OSError(f"{function} failed with CUDA status {status}")
-
-
-def _allocation(address: int) -> tuple[int, int]:
-    base, size = ctypes.c_uint64(), ctypes.c_size_t()
-    _call("cuMemGetAddressRange_v2", ctypes.byref(base), ctypes.byref(size), ctypes.c_uint64(address))
-    return base.value, size.value
-
-
-def export_cuda(block: torch.Tensor) -> Message:
+def export_cuda(address: int, size: int) -> Message:
     """Describe a block of bytes on the GPU to another process. torch's own sharing needs a pickle."""
-    base, _ = _allocation(block.data_ptr())
-    handle = _IpcHandle()
-    _call("cuIpcGetMemHandle", ctypes.byref(handle), ctypes.c_uint64(base))
-    return {"handle": bytes(handle).hex(), "start": block.data_ptr() - base, "size": block.numel()}
+    base, _ = cuda_driver.allocation_at(address)
+    return {"handle": cuda_driver.handle_of(base).hex(), "start": address - base, "size": size}
 
 
 class Region:
@@ -89,7 +66,7 @@ class Planner:
 
     def place(self, like: torch.Tensor) -> Message:
         span = 1 + sum((length - 1) * step for length, step in zip(like.shape, like.stride(), strict=True))
-        offset, size = self.size, span * like.element_size()
+        offset, size = self.size, max(span, 1) * like.element_size()
         self.size += size + -size % _ALIGNMENT
         dtype = str(like.dtype).removeprefix("torch.")
         return {
@@ -108,8 +85,8 @@ class Planner:
 def owned_region(size: int, device: str) -> Iterator[tuple[Region, Message]]:
     """A new region, and what another process needs to open it."""
     if device == "cuda":
-        block = torch.empty(size, dtype=torch.uint8, device="cuda")
-        yield Region(block.data_ptr(), size), export_cuda(block)
+        with cuda_driver.allocated(size) as address:
+            yield Region(address, size), export_cuda(address, size)
     elif sys.platform == "linux":
         with open(os.memfd_create("tensors", os.MFD_ALLOW_SEALING), "r+b") as file:
             file.truncate(size)
@@ -128,14 +105,7 @@ def opened_region(description: Message) -> Iterator[Region]:
     if "handle" not in description:
         yield Region(mmap.mmap(description["descriptor"], size), size)
         return
-    torch.cuda.synchronize()  # The driver's calls need a context.
-    handle = _IpcHandle.from_buffer_copy(bytes.fromhex(description["handle"]))
-    base = ctypes.c_uint64()
-    _call("cuIpcOpenMemHandle_v2", ctypes.byref(base), handle, 1)
-    try:
-        if not 0 <= description["start"] <= _allocation(base.value)[1] - size:
+    with cuda_driver.opened(bytes.fromhex(description["handle"])) as base:
+        if not 0 <= description["start"] <= cuda_driver.allocation_at(base)[1] - size:
             raise ValueError("a region lies outside its allocation")
-        yield Region(base.value + description["start"], size)
-    finally:
-        torch.cuda.synchronize()
-        _call("cuIpcCloseMemHandle", base)
+        yield Region(base + description["start"], size)

@@ -1,34 +1,38 @@
-"""The roofline, with kernels as points on it."""
+"""The roofline of one timed shape, with the kernel as a point under it. No mark is told from another by colour."""
 
 import io
-from collections.abc import Mapping, Sequence
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from grader.kernels.roofline import Timing, efficiency
-
-_STYLES = (("o", "#c2410c", 70), ("s", "#64748b", 36), ("^", "#15803d", 42))
+from grader.kernels.roofline import Timing, in_figures
 
 
-def roofline_svg(kernels: Mapping[str, Sequence[Timing]]) -> str:
-    """The roof is the first kernel's. The others, timed at other moments, keep their efficiency under it."""
-    own = next(iter(kernels.values()))
-    peak, bandwidth = own[0].peak / 1e9, own[0].bandwidth / 1e9
-    ridge = peak / bandwidth
-    left = min(ridge, *(timing.intensity for timing in own)) / 4
-    right = max(ridge, *(timing.intensity for timing in own)) * 4
-    figure = Figure(figsize=(6.4, 3.8), layout="constrained")
+def roofline_svg(timing: Timing, floor: float | None, target: float | None) -> str:
+    """`floor` and `target` are the efficiencies that earn none of the points and all of them."""
+    unit, size = timing.unit
+    ridge = timing.peak / timing.bandwidth
+    left, right = min(ridge, timing.intensity) / 3, max(ridge, timing.intensity) * 3
+    corners = [left, ridge, right]
+    roof = [min(timing.peak, each * timing.bandwidth) / size for each in corners]
+    figure = Figure(figsize=(5.2, 4), layout="constrained")
     axes = figure.subplots()
-    axes.loglog([left, ridge, right], [left * bandwidth, peak, peak], color="#0f172a", label="roofline")
-    for (name, timings), (marker, colour, size) in zip(kernels.items(), _STYLES, strict=False):
-        heights = [timing.efficiency * min(peak, timing.intensity * bandwidth) for timing in timings]
-        intensities = [timing.intensity for timing in timings]
-        label = f"{name}: {efficiency(timings):.2f} of the roof"
-        axes.scatter(intensities, heights, size, colour, marker=marker, label=label, zorder=3, alpha=0.8)
-    axes.set(xlabel="FLOPs per byte", ylabel="GFLOP/s", xlim=(left, right))
+    axes.loglog(corners, roof, color="black", linewidth=2, label=f"roof: {timing.rate(timing.roof)} at this shape")
+    for share, style, words in ((target, "--", "all points"), (floor, ":", "no points")):
+        if share:
+            label = f"{words}: efficiency {share:.2f}"
+            axes.plot(corners, [share * each for each in roof], style, color="#475569", label=label)
+    label = f"yours: {timing.rate(timing.speed)}, efficiency {timing.efficiency:.2f}"
+    point = timing.intensity, timing.speed / size
+    axes.plot(*point, "o", markersize=8, color="#c2410c", markeredgecolor="black", label=label, gid="yours")
+    axes.set(xlabel="FLOPs per byte", ylabel=unit, xlim=(left, right))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(LogLocator(subs=(1, 3)))
+        axis.set_major_formatter(FuncFormatter(lambda value, _: in_figures(value)))
+        axis.set_minor_formatter(NullFormatter())
     axes.grid(color="#e2e8f0")
-    axes.legend(loc="best", frameon=False)
+    figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize=8.5, columnspacing=1)
     svg = io.StringIO()
     with rc_context({"svg.fonttype": "none"}):
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})

@@ -2,13 +2,16 @@
 
 import contextlib
 import os
+import re
+import signal
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
+from grader.kernels.causes import Cause
 from grader.kernels.memory import Region, owned_region
 from grader.limits import Limits
 from grader.sandbox.confinement import Confinement
@@ -22,15 +25,19 @@ _ONE_THREAD = dict.fromkeys(
 # The program is held to the same instructions as the judge's ceilings.
 _INSTRUCTION_SETS = ("ATEN_CPU_CAPABILITY", "ONEDNN_MAX_CPU_ISA", "MKL_ENABLE_INSTRUCTIONS")
 _LONGEST_ERROR = 2000
+_MOST_NOT_FOUND = 5
 
 
 class Raised(Exception):
     """The program raised an exception or returned the wrong kind of thing."""
 
-    def __init__(self, message: str, *, broke_the_device: bool = False) -> None:
+    def __init__(self, message: str, causes: Collection[Cause] = ()) -> None:
         super().__init__(message)
-        self.broke_the_device = broke_the_device
-        """After some faults on a GPU, every later call in that process fails too. Otherwise it can be asked again."""
+        self.causes = causes
+
+
+class MachineFault(Exception):
+    """The judge's own part of the work failed. The message, for the instructor, goes on from "since"."""
 
 
 class Barred(Exception):
@@ -45,6 +52,23 @@ class Program:
     seconds: float = 300
     confinement: Confinement = field(default_factory=Confinement)
     limits: Limits = field(default_factory=Limits)
+    arguments: int | None = None
+    """How many the function must take."""
+    stand_in: str = ""
+    """The function that is called if there is none of the right name."""
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """The function that will be called, as the program's own process tells of it."""
+
+    name: str
+    """Nothing if there is none."""
+    signature: str
+    parameters: Sequence[str]
+    takes_the_arguments: bool
+    error: str
+    """What stopped the file once it had defined the function."""
 
 
 class Runner:
@@ -55,10 +79,12 @@ class Runner:
         self.region = region
         self.interpreted = False
         """Whether Triton's interpreter has run a kernel."""
-        self.asked_for_a_gpu = ""
-        """On a CPU, the first error that came of asking for a GPU."""
+        self.first_errors: dict[Cause, str] = {}
+        self.not_found: list[str] = []
+        """The modules and programs that it asked for in vain."""
+        self.met_an_illegal_instruction = False
         self.output = ""
-        self._program = program
+        self.program = program
         self._scratch = scratch
         self._shared = shared
         self._deadline = time.monotonic() + program.seconds
@@ -69,9 +95,9 @@ class Runner:
         assert self._child
         return self._child
 
-    def start(self, triton: Literal["interpret", "compile"] = "interpret") -> None:
+    def start(self, triton: Literal["interpret", "compile"] = "interpret") -> Loaded:
         self.stop()
-        program = self._program
+        program = self.program
         no_gpu = {"CUDA_VISIBLE_DEVICES": "", "TRITON_INTERPRET": str(int(triton == "interpret"))}
         instructions = {name: os.environ[name] for name in _INSTRUCTION_SETS if name in os.environ}
         self._child = Child(
@@ -85,30 +111,55 @@ class Runner:
             descriptors=[self._shared["descriptor"]] if "descriptor" in self._shared else [],
         )
         mode = triton if self.device == "cpu" else "launch"
+        self.set_up("start", region=self._shared, device=self.device, triton=mode)
+        names = [program.function, program.stand_in]
+        reply = self.ask("load", source=program.source, names=names, barred=program.barred, arguments=program.arguments)
+        return Loaded(
+            next((name for name in names if name == reply.get("name")), ""),
+            self._text(reply.get("signature", "")),
+            self._text(reply.get("parameters", "")).split(),
+            reply.get("takes_the_arguments") is not False,
+            str(self._raised(failure)) if isinstance(failure := reply.get("failure"), dict) else "",
+        )
+
+    def set_up(self, request: str, **details: object) -> Message:
+        """Ask for something that runs none of the student's code."""
         try:
-            self.ask("start", region=self._shared, device=self.device, triton=mode)
+            return self.ask(request, **details)
         except (Raised, Stopped) as error:
-            # None of the student's code has run yet.
-            raise RuntimeError(f"The worker did not start: {error}\n{self.child.output}") from error
-        self.ask("load", source=program.source, function=program.function, barred=program.barred)
+            cause = str(error).partition("\n")[0]
+            raise MachineFault(f"the program's process could not be set up ({cause}). See `grader doctor`.") from error
 
     def ask(self, request: str, **details: object) -> Message:
-        reply = self.child.ask({"do": request, **details})
+        try:
+            reply = self.child.ask({"do": request, **details})
+        except Stopped as error:
+            self.met_an_illegal_instruction |= str(signal.strsignal(signal.SIGILL)) in str(error)
+            raise
         self.interpreted = self.interpreted or reply.get("interpreted") is True
+        if isinstance(names := reply.get("not_found"), list):
+            plain = (name for name in map(str, names) if re.fullmatch(r"[\w.+-]{1,80}", name))
+            self.not_found = list(dict.fromkeys([*self.not_found, *plain]))[:_MOST_NOT_FOUND]
         match reply:
             case {"barred": [str(name)]}:
                 raise Barred(name[:100])
-            case {"error": error}:
-                message = str(error)[:_LONGEST_ERROR].replace(f"{self._scratch}/", "")
-                if self.device == "cpu" and reply.get("asked_for_a_gpu") is True:
-                    self.asked_for_a_gpu = self.asked_for_a_gpu or message
-                raise Raised(message, broke_the_device=reply.get("broke_the_device") is True)
+            case {"error": _}:
+                raise self._raised(reply)
         return reply
+
+    def _raised(self, failure: Message) -> Raised:
+        message, told = self._text(failure.get("error")), failure.get("causes")
+        causes = [cause for cause in get_args(Cause) if isinstance(told, list) and cause in told]
+        self.first_errors = dict.fromkeys(causes, message) | self.first_errors
+        return Raised(message, causes)
+
+    def _text(self, value: object) -> str:
+        return str(value)[:_LONGEST_ERROR].replace(f"{self._scratch}/", "")
 
     def stop(self) -> None:
         if self._child:
             self._child.close()
-            self.output = (self.output + self._child.output)[: self._program.limits.output_bytes]
+            self.output = (self.output + self._child.output)[: self.program.limits.output_bytes]
             self._child = None
 
 

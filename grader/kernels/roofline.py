@@ -14,6 +14,11 @@ def typical(values: Sequence[float]) -> float:
     return statistics.mean(sorted(values)[outer : len(values) - outer])
 
 
+def in_figures(value: float) -> str:
+    """To three significant figures, and a large number without an exponent."""
+    return f"{float(f'{value:.3g}'):,g}"
+
+
 @dataclass(frozen=True)
 class Timing:
     workload: str
@@ -45,6 +50,25 @@ class Timing:
     @property
     def memory_bound(self) -> bool:
         return self.intensity < self.peak / self.bandwidth
+
+    @property
+    def speed(self) -> float:
+        """FLOPs a second."""
+        return self.flops / self.seconds
+
+    @property
+    def roof(self) -> float:
+        """The most FLOPs a second that the device allows at this intensity."""
+        return min(self.peak, self.intensity * self.bandwidth)
+
+    @property
+    def unit(self) -> tuple[str, float]:
+        """The name and the size of the unit for its speeds, in words and in plots alike."""
+        return ("TFLOP/s", 1e12) if self.roof >= 1e12 else ("GFLOP/s", 1e9)
+
+    def rate(self, flops_a_second: float) -> str:
+        name, size = self.unit
+        return f"{in_figures(flops_a_second / size)} {name}"
 
     @property
     def efficiency(self) -> float:

@@ -1,6 +1,7 @@
 """The packages and compilers that a program uses and this machine lacks. Its failure then says nothing about it.
 
-What a program uses is read from its source, so a failed import counts even where the program catches it.
+Any module or program counts that it was seen to ask for in vain. Compilers fail in too many ways for that, and
+PyTorch asks for Triton on a program's behalf, so the use of those is read from the source.
 """
 
 import ast
@@ -30,14 +31,14 @@ class Tool:
 
 
 TRITON = Tool("Triton", "Install the extra `mlgrader[gpu]`, on Linux.")
-CUPY = Tool("CuPy", "Install it, on a machine with a GPU.")
 COMPILER = Tool("a C++ compiler", "Install g++.")
 HEADERS = Tool("Python's headers", "Install python3-dev.")
 NINJA = Tool("ninja", "Install the extra `mlgrader[kernels]`.")
 NVCC = Tool("nvcc", "Install the CUDA toolkit.")
 
 
-def missing_tools(source: str, device: str, barred: Collection[str]) -> list[Tool]:
+def missing_tools(source: str, device: str, barred: Collection[str], not_found: Collection[str] = ()) -> list[Tool]:
+    """`not_found` are the modules and programs that it asked for in vain while it ran."""
     words = words_in(source)
     may_compile = not any(fnmatch("torch.compile", pattern) for pattern in barred)
     compiles = may_compile and "torch.compile" in words
@@ -51,8 +52,6 @@ def missing_tools(source: str, device: str, barred: Collection[str]) -> list[Too
     missing = []
     if uses_triton and not find_spec("triton"):
         missing.append(TRITON)
-    if "cupy" in words and not find_spec("cupy"):
-        missing.append(CUPY)
     if uses_a_compiler and not _compiles_cpp():
         missing.append(COMPILER)
     elif named and not any(map(find_program, named)):
@@ -63,7 +62,9 @@ def missing_tools(source: str, device: str, barred: Collection[str]) -> list[Too
         missing.append(NINJA)
     if device == "cuda" and builds_cuda(words) and not _has_nvcc():
         missing.append(NVCC)
-    return missing
+    named_already = {tool.name.lower() for tool in missing} | (_COMPILERS if COMPILER in missing else set())
+    others = [name for name in not_found if name not in named_already]
+    return missing + [Tool(f"`{name}`", f"Install `{name}`, if students may use it.") for name in others]
 
 
 def names_of(tools: Collection[Tool]) -> str:

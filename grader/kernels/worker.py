@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.util
+import inspect
 import os
 import sys
 import traceback
@@ -12,7 +13,7 @@ from typing import Any
 import torch
 
 from grader.kernels import forbidden_ops, interpreter
-from grader.kernels.gpu_only import asked_for_a_gpu
+from grader.kernels.causes import Cause, causes_of, programs_not_found, watch_imports
 from grader.kernels.memory import export_cuda, opened_region
 from grader.kernels.task import Arguments
 from grader.sandbox.process import Message
@@ -21,7 +22,9 @@ _LARGE_BLOCK = 32 << 20
 
 
 class _BadOutput(Exception):
-    pass
+    def __init__(self, message: str, cause: Cause = "output") -> None:
+        super().__init__(message)
+        self.cause = cause
 
 
 class _Worker:
@@ -31,8 +34,9 @@ class _Worker:
         self._shared = shared
         self.barred: list[str] = []
         self.interpreted: list[str] = []
-        self.file = ""
-        self.source = ""
+        self.not_found: list[str] = []
+        self._file = ""
+        self._source = ""
         self._open = contextlib.ExitStack()
         self._outputs: dict[int, torch.Tensor] = {}
         self._pin: torch.Tensor | None = None
@@ -49,73 +53,97 @@ class _Worker:
             interpreter.compile_in_place_of_launching()
         return {}
 
-    def load(self, source: str, function: str, barred: list[str]) -> Message:
+    def load(self, source: str, names: list[str], barred: list[str], arguments: int | None) -> Message:
+        """The first of the names that is a function's is the one to call."""
         # The judge writes nothing here: an earlier start may have left a link under this name.
-        file = Path(f"{function}.py")
+        file = Path(f"{names[0]}.py")
         file.write_text(source, encoding="utf-8")
-        self.file, self.source = str(file.resolve()), source
-        spec = importlib.util.spec_from_file_location("submission", self.file)
+        self._file, self._source = str(file.resolve()), source
+        watch_imports(self._file, self.not_found)
+        spec = importlib.util.spec_from_file_location("submission", self._file)
         assert spec and spec.loader
         module = sys.modules["submission"] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
-        self._function: Any = getattr(module, function, None)
-        if not callable(self._function):
-            raise _BadOutput(f"{file} defines no function `{function}`.")
+        reply: Message = {}
+        try:
+            spec.loader.exec_module(module)
+        except BaseException as error:
+            if not _function_in(module, names):
+                raise
+            reply["failure"] = self.failure(error)
+        if not (name := _function_in(module, names)):
+            return {}
+        self._function: Any = getattr(module, name)
         # Only now, since a file may well test itself against the ready-made op.
         forbidden_ops.bar(barred, self.barred)
-        return {}
+        return {**reply, "name": name, **_signature_of(self._function, arguments)}
 
     def call(self, arguments: list[Any], output: Message) -> Message:
         slot = self._region.tensor(output)
-        slot.copy_(self._output(self._region.arguments(arguments)))
+        slot.copy_(self._output(self._region.arguments(arguments), slot))
         self._finish()
         return {}
 
-    def prepare(self, calls: list[list[Any]], arena: int, cores: list[int]) -> Message:
-        """Compile for the timed shape. On a GPU, open the memory that outputs will come from to the judge."""
+    def prepare(self, calls: list[list[Any]], slots: list[Message], cores: list[int]) -> Message:
+        """Compile for the timed shape."""
         os.sched_setaffinity(0, cores)
         self._outputs.clear()
-        self._calls = [self._region.arguments(call) for call in calls]
-        forbidden_ops.forget_compiled()
-        for arguments in self._calls[:2]:
-            self._output(arguments)
-        self._finish()
-        if self._device != "cuda":
-            return {}
-        # PyTorch keeps a freed block and cuts later tensors from it. The pin keeps it from being returned.
         self._pin = None
+        self._calls = [
+            (self._region.arguments(call), self._region.tensor(slot)) for call, slot in zip(calls, slots, strict=True)
+        ]
+        forbidden_ops.forget_compiled()
+        for arguments, slot in self._calls[:2]:
+            self._output(arguments, slot)
+        self._finish()
+        return {}
+
+    def open_arena(self, size: int) -> Message:
+        """On a GPU, open the memory that outputs will come from to the judge."""
+        # PyTorch keeps a freed block and cuts later tensors from it. The pin keeps it from being returned.
         torch.cuda.empty_cache()
-        block = torch.empty(arena, dtype=torch.uint8, device="cuda")
-        self._arena = range(block.data_ptr(), block.data_ptr() + arena)
-        description = export_cuda(block)
+        block = torch.empty(size + _LARGE_BLOCK, dtype=torch.uint8, device="cuda")
+        self._arena = range(block.data_ptr(), block.data_ptr() + len(block))
+        description = export_cuda(block.data_ptr(), len(block))
         del block
         self._pin = torch.empty(_LARGE_BLOCK, dtype=torch.uint8, device="cuda")
-        return {"arena": description}
+        return description
 
     def run(self) -> Message:
         """Make every timed call, keep the outputs, and say where they lie."""
         places: list[int | None] = []
-        for call, arguments in enumerate(self._calls):
-            # The last round's outputs are freed one by one, so that a GPU does not wait for that.
+        if self._device != "cuda":
+            # All at once, so that they merge. glibc would not reuse one alone, and new pages are slow to touch.
+            self._outputs.clear()
+        for call, (arguments, slot) in enumerate(self._calls):
+            # A GPU's last outputs are freed one by one, so that it does not wait for that.
             self._outputs.pop(call, None)
-            output = self._output(arguments).contiguous()
+            output = self._output(arguments, slot).contiguous()
             if self._device != "cuda":
                 places.append(output.data_ptr())
             elif output.data_ptr() in self._arena:
                 places.append(output.data_ptr() - self._arena.start)
             else:
-                # The judge cannot see it there, so it takes the place of the input that it is shaped like.
-                output = arguments[0].copy_(output)
+                # The judge cannot see it there.
+                output = slot.copy_(output)
                 places.append(None)
             self._outputs[call] = output
         self._finish()
         return {"places": places}
 
-    def _output(self, arguments: Arguments) -> torch.Tensor:
-        output, like = self._function(*arguments), arguments[0]
+    def failure(self, error: BaseException) -> Message:
+        self.not_found += programs_not_found(error)
+        causes = [error.cause] if isinstance(error, _BadOutput) else causes_of(error, self._file, self._source)
+        return {"error": _described(error, self._file), "causes": causes}
+
+    def _output(self, arguments: Arguments, like: torch.Tensor) -> torch.Tensor:
+        output = self._function(*arguments)
         if type(output) is not torch.Tensor or output.layout != torch.strided:
-            raise _BadOutput(f"It returned a {type(output).__name__}, not a plain torch.Tensor.")
-        for quality in ("shape", "dtype", "device"):
+            holds_values = not isinstance(output, torch.Tensor | str) and hasattr(output, "__len__")
+            message = f"It returned a value of type {type(output).__name__}, not a plain torch.Tensor."
+            raise _BadOutput(message, "container" if holds_values else "output")
+        if output.shape != like.shape:
+            raise _BadOutput(f"The output's shape is {list(output.shape)} and should be {list(like.shape)}.")
+        for quality in ("dtype", "device"):
             if (found := getattr(output, quality)) != (wanted := getattr(like, quality)):
                 raise _BadOutput(f"The output's {quality} is {found} and should be {wanted}.")
         return output
@@ -134,14 +162,30 @@ def _described(error: BaseException, file: str) -> str:
     return f"{Path(file).name}, line {own[-1].lineno}, `{own[-1].line}`: {words}" if own else words
 
 
-def _is_device_broken() -> bool:
-    """A fault such as an illegal address stays with the process, and every later use of the GPU reports it."""
+def _function_in(module: object, names: list[str]) -> str:
+    """A class is none, and nor is a Triton kernel, which is launched on a grid."""
+    for name in names:
+        found = getattr(module, name, None)
+        if callable(found) and not isinstance(found, type) and not type(found).__module__.startswith("triton."):
+            return name
+    return ""
+
+
+def _signature_of(function: Any, arguments: int | None) -> Message:
     try:
-        if torch.cuda.is_initialized():
-            torch.cuda.synchronize()
-    except RuntimeError:
-        return True
-    return False
+        signature = inspect.signature(function)
+    except (TypeError, ValueError):  # An extension's function may have none.
+        return {}
+    parameters = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+    named = (each.name for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD))
+    told: Message = {"signature": str(inspect.Signature(parameters)), "parameters": " ".join(named)}
+    try:
+        if arguments is not None:
+            # A decorator may supply some arguments itself.
+            inspect.signature(function, follow_wrapped=False).bind(*range(arguments))
+    except (TypeError, ValueError):
+        told["takes_the_arguments"] = False
+    return told
 
 
 def answering(shared: int | None = None) -> Callable[[Message], Message]:
@@ -152,12 +196,7 @@ def answering(shared: int | None = None) -> Callable[[Message], Message]:
         try:
             reply = getattr(worker, request.pop("do"))(**request)
         except BaseException as error:  # noqa: BLE001  Whatever a student's code raises is its result.
-            reply = {
-                "error": _described(error, worker.file),
-                "barred": worker.barred[:1],
-                "asked_for_a_gpu": asked_for_a_gpu(error, worker.file, worker.source),
-                "broke_the_device": _is_device_broken(),
-            }
-        return {**reply, "interpreted": bool(worker.interpreted)}
+            reply = {**worker.failure(error), "barred": worker.barred[:1]}
+        return {**reply, "interpreted": bool(worker.interpreted), "not_found": worker.not_found}
 
     return answer

@@ -10,7 +10,7 @@ from torch import Generator, Tensor
 from grader.kernels.task import Arguments, Case
 
 PUBLIC = runpy.run_path(str(Path(__file__).parents[2] / "assignments" / "kernels" / "public" / Path(__file__).name))
-between, both, logits, odd, tensors = (PUBLIC[name] for name in ("between", "both", "logits", "odd", "tensors"))
+both, logits, odd, tensors = (PUBLIC[name] for name in ("both", "logits", "odd", "tensors"))
 
 
 def formula(q: Tensor, k: Tensor, v: Tensor, causal: bool, ahead: int = 0) -> Tensor:
@@ -44,7 +44,7 @@ HIDDEN = (
     Case("odd sizes", lambda random: odd(random, 32)),
     Case("one token, and two", lambda random: [(*tensors(random, 2, 1, seq, 64), True) for seq in (1, 2)]),
     Case("head sizes", lambda random: [(*tensors(random, 1, 2, 70, dim), dim > 16) for dim in (16, 128)]),
-    Case("a long sequence", lambda random: [(*tensors(random, 1, 1, between(520, 600, random), 32), True)]),
+    Case("a long sequence", lambda random: [(*tensors(random, 1, 1, 587, 32), True)]),
     Case("non-contiguous input", strided),
     Case("large logits", large),
     Case("tiny magnitudes", tiny),

@@ -10,7 +10,7 @@ from torch import Generator, Tensor
 from grader.kernels.task import Arguments, Case
 
 PUBLIC = runpy.run_path(str(Path(__file__).parents[2] / "assignments" / "kernels" / "public" / Path(__file__).name))
-between, inputs, odd = (PUBLIC[name] for name in ("between", "inputs", "odd"))
+inputs, odd = PUBLIC["inputs"], PUBLIC["odd"]
 
 
 def formula(x: Tensor, weight: Tensor, eps: float) -> Tensor:
@@ -29,21 +29,21 @@ def strided(random: Generator) -> list[Arguments]:
 
 
 def tiny(random: Generator) -> list[Arguments]:
-    x, weight, eps = inputs(random, 9, 128, size=1e-3)
+    x, weight, _ = inputs(random, 9, 128, size=1e-3)
     x[4] = 0
-    return [(x, weight, eps), (x * 1e-2, weight, eps * 1e-4)]
+    return [(x, weight, 3e-6), (x * 1e-2, weight, 4e-10)]
 
 
 def uneven(random: Generator) -> list[Arguments]:
-    x, weight, _ = inputs(random, 9, 256)
-    return [(x * torch.logspace(-4, 4, 9)[:, None], weight, between(1, 9, random) / 100)]
+    x, weight, _ = inputs(random, 9, 256, size=1)
+    return [(x * torch.logspace(-4, 4, 9)[:, None], weight, 0.05)]
 
 
 HIDDEN = (
-    Case("odd sizes", lambda random: [odd(random)]),
+    Case("odd sizes", lambda random: [odd(random), inputs(random, 5, 1399)]),
     Case("one row", lambda random: [inputs(random, 1, 768), inputs(random, 320)]),
-    Case("small d", lambda random: [inputs(random, 11, between(2, 7, random)), inputs(random, 5, 1)]),
-    Case("wide rows", lambda random: [inputs(random, 3, between(8200, 12000, random))]),
+    Case("small d", lambda random: [inputs(random, 11, d) for d in (7, 2, 1)]),
+    Case("wide rows", lambda random: [inputs(random, 3, 10007), inputs(random, 2, 16384)]),
     Case("non-contiguous input", strided),
     Case("tiny magnitudes", tiny),
     Case("rows of unlike size, large eps", uneven),
@@ -74,7 +74,5 @@ TASK = replace(
         "It is what subtracting the mean gives, which RMSNorm does not do.": lambda x, weight, eps: formula(
             x - x.mean(-1, keepdim=True), weight, eps
         ),
-        "It is what a fixed eps of 1e-5 gives.": lambda x, weight, eps: formula(x, weight, 1e-5),
-        "It is what a fixed eps of 1e-6 gives.": lambda x, weight, eps: formula(x, weight, 1e-6),
     },
 )

@@ -1,59 +1,130 @@
-import random
-import statistics
+"""The judge of a class's kernels, with made-up findings in place of programs."""
+
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from grader.checks.code import speed_result
-from grader.course.tasks import Scale
-from grader.kernels.examine import Findings
-from grader.kernels.roofline import Timing, efficiency
+from grader.checks import code
+from grader.checks.pinning import pin_of
+from grader.course.settings import AssignmentError
+from grader.course.tasks import CodeTask, Scale
+from grader.kernels import tools
+from grader.kernels.findings import Findings
+from grader.kernels.roofline import Timing
+from grader.limits import Limits
+from grader.sandbox.secrets import Secrets
 
-SCALE = Scale(floor=0.2, target=0.7)
-
-
-def timing(seconds, flops=1e6):
-    """A gigabyte on a device that copies 1 GB/s and computes 1 TFLOP/s."""
-    return Timing("shape", flops, 1e9, [seconds] * 4, [1e-12] * 4, [1e-9] * 4)
-
-
-def test_the_larger_of_the_two_least_times_is_the_bound():
-    assert timing(4).memory_bound and timing(4).efficiency == pytest.approx(0.25)
-    assert not timing(4, 3e12).memory_bound and timing(4, 3e12).efficiency == pytest.approx(0.75)
-
-
-def test_shapes_are_combined_by_their_geometric_mean():
-    assert efficiency([timing(1), timing(4)]) == pytest.approx(0.5)
+TASK = """
+import torch
+from grader.kernels.task import Case, KernelTask
+cases = [Case("a case", lambda random: [(torch.randn({length}, generator=random),)])]
+TASK = KernelTask(lambda x: x, cases, {workloads})
+"""
+CODE = CodeTask(function="same")
 
 
-def test_slow_rounds_and_flukes_do_not_move_a_timing():
-    rounds = Timing("shape", 1e6, 1e9, [9, 2, 0.1, 2, 7, 2, 2, 0.2], [1e-12] * 3, [1e-9] * 8)
-    assert (rounds.seconds, rounds.noise) == (2, 0)
+def at(efficiency, **rest):
+    timing = Timing("shape", 1e6, 1e9, [1 / efficiency] * 4, [1e-12] * 4, [1e-9] * 4)
+    return Findings({"a case": None}, timings=[timing], **rest)
 
 
-def test_load_that_slows_a_round_and_its_ceiling_alike_changes_nothing():
-    load = [1, 1.5, 1.6, 1.1, 2, 1.5, 1.3, 1]
-    rounds = Timing("shape", 1e6, 1e9, [2 * each for each in load], [1e-12] * 3, [1e-9 * each for each in load])
-    assert (rounds.efficiency, rounds.noise) == pytest.approx((0.5, 0))
+class Course:
+    """A program's source is the name of its findings."""
+
+    def __init__(self, folder):
+        self.findings = {"tuned": at(0.5), "plain": at(0.1), "student": at(0.255)}
+        self.examined = []
+        self.plugin = folder / "same.py"
+        self.write_task()
+        for name, source in (("cpu", "tuned"), ("plain", "plain")):
+            (folder / name).mkdir()
+            (folder / name / "same.py").write_text(source)
+
+    def write_task(self, length="4", workloads="lambda device, dtype: []"):
+        self.plugin.write_text(TASK.format(length=length, workloads=workloads))
+
+    def examine(self, program, *arguments, **options):
+        self.examined.append(program.source)
+        return self.findings[program.source]
+
+    def judge(self, **options):
+        return code.CodeJudge("cpu", Limits(), Secrets(()), unconfined=True, plots=False, **options)
+
+    def check(self, judge=None, task=CODE, pinned=""):
+        return (judge or self.judge()).check(task, self.plugin, "student", pinned)
 
 
-def test_noise_is_the_spread_of_the_efficiency_over_many_gradings():
-    draw = random.Random(0)
-    gradings = [
-        Timing("shape", 1e6, 1e9, [draw.gauss(2, 0.2) for _ in range(24)], [1e-12] * 3, [1e-9] * 24) for _ in range(300)
-    ]
-    spread = statistics.stdev(each.efficiency for each in gradings) / 0.5
-    assert statistics.mean(each.noise for each in gradings) == pytest.approx(spread, rel=0.2)
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    course = Course(tmp_path)
+    monkeypatch.setattr(code, "examine", course.examine)
+    return course
+
+
+def test_the_references_are_timed_once_and_set_the_scale(course):
+    judge = course.judge()
+    assert [course.check(judge)[1].share for _ in range(2)] == pytest.approx([0.5, 0.5])
+    assert course.examined == ["student", "tuned", "plain", "student"]
+
+
+def test_a_later_run_or_another_machine_keeps_the_classs_scale(course):
+    pinned = pin_of(course.check()[1])
+    course.findings["tuned"] = at(0.6)
+    assert course.check(pinned=pinned)[1].share == pytest.approx(0.5) != course.check()[1].share
 
 
 @pytest.mark.parametrize(
-    ("seconds", "verdict", "share"),
-    [(10, "wrong", 0), (2, "partial", 0.6), (1.25, "correct", 1), (0.9, "correct", 1), (0.8, "review", 0)],
+    ("findings", "cause"),
+    [
+        (Findings(failure="It could not be loaded."), "could not be loaded"),
+        (Findings({"timed sizes": "element [0] is off."}), "is off"),
+        (at(0.5, doubt="Too noisy."), "Too noisy"),
+        (at(0.2, missing=[tools.COMPILER]), "Install g++"),
+    ],
 )
-def test_points_rise_from_floor_to_target_and_the_impossible_goes_to_review(seconds, verdict, share):
-    result = speed_result(Findings(timings=[timing(seconds)]), SCALE, "a device")
-    assert (result.verdict, result.share) == (verdict, pytest.approx(share))
-    assert result.measurements["efficiency"] == pytest.approx(1 / seconds, abs=1e-4)
+@pytest.mark.parametrize("reference", ["tuned", "plain"])
+def test_a_reference_that_fails_sets_no_scale_and_is_tried_only_a_few_times(course, reference, findings, cause):
+    course.findings[reference] = findings
+    judge = course.judge()
+    for correct, speed in [course.check(judge) for _ in range(5)]:
+        assert (correct.verdict, speed.verdict, pin_of(speed)) == ("correct", "review", "")
+        assert cause in speed.alert
+    assert course.examined.count(reference) == 3
 
 
-def test_a_doubtful_timing_goes_to_review():
-    assert speed_result(Findings(timings=[timing(2)], doubt="Noisy."), SCALE, "a device").verdict == "review"
+def test_without_a_tuned_reference_a_promised_scale_holds_and_otherwise_a_person_decides(course):
+    Path(course.plugin.parent, "cpu", "same.py").unlink()
+    promised = CodeTask(function="same", speed={"cpu": Scale(floor=0.055, target=0.455)})
+    assert course.check(task=promised)[1].share == pytest.approx(0.5)
+    assert "same.py is missing" in course.check()[1].alert
+
+
+def test_a_self_check_times_no_reference_and_fails_a_file_of_another_form(course):
+    assert course.check(course.judge(self_check=True))[1].measurements["efficiency"] == 0.255
+    assert course.examined == ["student"]
+    course.findings["student"] = Findings({"a case": None}, misfit="It has another name.")
+    assert course.check(course.judge(self_check=True))[0].verdict == "wrong"
+    correct, speed = course.check()
+    assert (correct.verdict, correct.suggested, speed.verdict) == ("review", "correct", "review")
+
+
+def test_speed_that_was_never_measured_says_so(course):
+    course.findings["student"] = Findings({"a case": "it is off."})
+    speed = course.check()[1]
+    assert speed.message.startswith("It was not timed") and speed.measurements["efficiency"] is None
+
+
+def test_the_instructor_is_told_of_a_case_that_tests_something_else_each_time(course):
+    course.findings["student"] = Findings({"a case": "it is off."})
+    assert not course.check()[0].alert
+    course.write_task(length="int(torch.randint(1, 99, (), generator=random))")
+    assert "at random: a case" in course.check()[0].alert
+
+
+def test_a_task_without_workloads_awaits_no_timing_and_cannot_have_points_for_speed(course):
+    course.write_task(workloads=None)
+    course.findings["student"] = replace(at(1), timings=())
+    assert [result.verdict for result in course.check()] == ["correct", "unchecked"]
+    with pytest.raises(AssignmentError, match="needs `workloads`"):
+        course.judge().validate([course.plugin], timed=[course.plugin])

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -6,8 +7,11 @@ import torch
 
 from grader.checks.code import load_task
 from grader.course.loading import load_assignment
+from grader.kernels.correctness import build_calls
 from grader.kernels.examine import examine
+from grader.kernels.hints import WrongOutput, hint_for
 from grader.kernels.program import Program
+from grader.kernels.tolerance import fault_in
 
 REFERENCE = Path(__file__).parents[2] / "reference" / "kernels"
 
@@ -28,6 +32,23 @@ def device(request):
 @pytest.fixture(scope="session")
 def tasks():
     return {name: load_task(REFERENCE / f"{name}.py") for name in ("rmsnorm", "attention")}
+
+
+@pytest.fixture(scope="session")
+def judged(tasks):
+    """The cases that a function fails in this process, and its hint."""
+    calls = cache(lambda name, seed: build_calls(tasks[name], seed))
+
+    def judged(kernel, name, seed, source=None):
+        failed, wrong = set(), []
+        for case, its_calls in calls(name, seed).items():
+            for call in its_calls:
+                if fault_in(output := kernel(*call.arguments), tasks[name], call.arguments):
+                    failed.add(case)
+                    wrong.append(WrongOutput(call.arguments, output))
+        return failed if source is None else hint_for(wrong, tasks[name], source)
+
+    return judged
 
 
 @pytest.fixture(scope="session")

@@ -8,9 +8,6 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-from grader.kernels.correctness import build_calls
-from grader.kernels.tolerance import fault_in
-
 REFERENCE = Path(__file__).parents[2] / "reference" / "kernels"
 
 
@@ -94,7 +91,11 @@ WRONG = {
     "mean of v": (lambda q, *rest: plain(q * 0, *rest), "unmasked", "mean of v"),
     "no maximum taken off": (unshifted, "large logits", "overflow"),
     "a mask of -100": (lambda *arguments: plain(*arguments, masked=-100), "large logits", ""),
-    "a maximum that starts at 0": (lambda *arguments: online(*arguments, start=0.0), "large logits", ""),
+    "a maximum that starts at 0": (
+        lambda *arguments: online(*arguments, start=0.0),
+        "large logits",
+        "division by zero",
+    ),
     "sums not rescaled": (lambda *arguments: online(*arguments, rescale=False), "unmasked", ""),
     "masked after the softmax": (masked_late, "causal", ""),
     "padding seen": (padding_seen, "odd sizes", ""),
@@ -103,28 +104,25 @@ WRONG = {
     "fp16 inside": (
         lambda q, k, v, causal: plain(q.half(), k.half(), v.half(), causal).to(q.dtype),
         "unmasked",
+        "",
+    ),
+    "weights in fp16": (
+        lambda q, k, v, causal: mixed(scores_of(q, k, causal).softmax(-1).half().float(), v),
+        "unmasked",
         "lower precision",
     ),
 }
 
 
-@pytest.fixture(scope="module")
-def seeds(tasks):
-    return [build_calls(tasks["attention"], seed) for seed in range(20)]
-
-
 @pytest.mark.parametrize("method", RIGHT)
-def test_a_right_attention_passes_on_twenty_seeds(tasks, seeds, method):
-    for calls in seeds:
-        for name, case in calls.items():
-            for arguments in case:
-                assert fault_in(RIGHT[method](*arguments), tasks["attention"], arguments) is None, name
+def test_a_right_attention_passes_on_twenty_seeds(judged, method):
+    assert [judged(RIGHT[method], "attention", seed) for seed in range(20)] == [set()] * 20
 
 
 @pytest.mark.parametrize("bug", WRONG)
-def test_a_wrong_attention_fails_the_case_that_is_made_for_it(tasks, seeds, bug):
+def test_a_wrong_attention_fails_the_same_cases_on_every_seed_and_gets_only_a_hint_that_fits_them_all(judged, bug):
     kernel, case, hint = WRONG[bug]
-    for calls in seeds[:3]:
-        faults = (fault_in(kernel(*arguments), tasks["attention"], arguments) for arguments in calls[case])
-        fault = next(filter(None, faults))
-        assert "element [" in fault and hint in fault
+    first, second = (judged(kernel, "attention", seed) for seed in range(2))
+    assert case in first and second == first
+    given = judged(kernel, "attention", 0, source="")
+    assert hint in given and bool(given) == bool(hint)

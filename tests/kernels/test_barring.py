@@ -39,7 +39,7 @@ def {name}(x, w, eps, *rest):
 """
 
 
-@pytest.mark.parametrize(("name", "case"), [("rmsnorm", "usual sizes"), ("attention", "causal")])
+@pytest.mark.parametrize(("name", "case"), [("rmsnorm", "rows of unlike size, large eps"), ("attention", "causal")])
 def test_no_route_from_python_reaches_the_ready_made_op(run, device, name, case):
     output = run(TRY_EACH.format(name=name, routes=ROUTES[name]), device, name, cases=[case]).output
     assert output.splitlines().count("refused") == len(ROUTES[name]), output

@@ -7,9 +7,10 @@ import pytest
 from typer.testing import CliRunner
 
 from grader.checks import code
+from grader.checks.pinning import References
 from grader.cli import app
 from grader.course.loading import builtin_course
-from grader.kernels.examine import Findings
+from grader.kernels.findings import Findings
 from grader.kernels.roofline import Timing
 from grader.sandbox.secrets import Secrets
 
@@ -51,7 +52,7 @@ def examined(monkeypatch):
         return Findings({"a case": None}, timings=[timing] * bool(rounds))
 
     monkeypatch.setattr(code, "examine", examine)
-    monkeypatch.setattr(code.CodeJudge, "_reference_timings", lambda *arguments: {})
+    monkeypatch.setattr(code.CodeJudge, "_timed_references", lambda *arguments: References(0.9, 0.2))
     return sources
 
 

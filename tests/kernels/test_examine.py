@@ -1,14 +1,18 @@
+from importlib.util import find_spec
+
 import pytest
 
 from grader.kernels.roofline import FEWEST_ROUNDS
 from grader.sandbox.confinement import Confinement
+
+needs_triton = pytest.mark.skipif(not find_spec("triton"), reason="Triton is not installed; the extra `gpu` has it")
 
 
 @pytest.mark.parametrize(
     ("source", "settings", "cause"),
     [
         ("def rmsnorm(x, weight, eps)\n    return x", {}, "SyntaxError"),
-        ("def rms_norm(x, weight, eps):\n    return x", {}, "defines no function `rmsnorm`"),
+        ("y = 1", {}, "asks for a function `rmsnorm(x, weight, eps)`"),
         ("import os\nos._exit(0)", {}, "exited, with status 0"),
         ("import time\ntime.sleep(600)", {"seconds": 8}, "time limit of 8 seconds"),
         ("hoard = bytearray(3_000_000_000)", {"confinement": Confinement(memory_bytes=2_000_000_000)}, "MemoryError"),
@@ -51,14 +55,14 @@ def test_the_tuned_reference_is_right_and_gets_a_timing(run, reference, device, 
 
 @pytest.mark.parametrize("name", ["rmsnorm", "attention"])
 @pytest.mark.slow
+@needs_triton
 def test_without_a_gpu_triton_is_interpreted_and_compiled_but_not_timed(run, reference, name):
-    pytest.importorskip("triton", reason="Triton is not installed; the extra `gpu` has it")
     findings = run(reference("cuda", name), "cpu", name, rounds=FEWEST_ROUNDS)
     assert set(findings.faults.values()) == {None} and "float16" in findings.faults
     assert "compiles for sm_90" in findings.doubt and not findings.timings
 
 
+@needs_triton
 def test_a_wrong_triton_kernel_fails_in_the_interpreter(run, reference):
-    pytest.importorskip("triton", reason="Triton is not installed; the extra `gpu` has it")
     findings = run(reference("cuda", "rmsnorm").replace("/ d + eps", "/ BLOCK + eps"))
     assert findings.faults["usual sizes"] is None and findings.faults["odd sizes"]

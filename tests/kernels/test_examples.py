@@ -6,6 +6,7 @@ import pytest
 
 import grader
 from grader.checks.code import CodeJudge
+from grader.checks.pinning import References
 from grader.kernels.roofline import FEWEST_ROUNDS
 
 EXAMPLES = Path(__file__).parents[2] / "submissions_example" / "kernels"
@@ -13,13 +14,13 @@ EXAMPLES = Path(__file__).parents[2] / "submissions_example" / "kernels"
 
 @pytest.fixture
 def parts(monkeypatch):
-    # The references are timed for the plot alone.
-    monkeypatch.setattr(CodeJudge, "_reference_timings", lambda *arguments: {})
+    # Building and timing the references takes long, and no test here depends on a speed.
+    monkeypatch.setattr(CodeJudge, "_timed_references", lambda *arguments: References(0.9, 0.2))
     monkeypatch.setattr("grader.checks.code.ROUNDS", FEWEST_ROUNDS)
     return lambda name: {part.id: part for part in grader.grade("kernels", EXAMPLES / name, unconfined=True).parts}
 
 
-@pytest.mark.parametrize("student", ["plain", "tuned"])
+@pytest.mark.parametrize("student", ["plain", pytest.param("tuned", marks=pytest.mark.slow)])
 def test_right_kernels_pass_every_case_and_are_timed(parts, student):
     found = parts(student)
     for task in ("rmsnorm", "attention"):

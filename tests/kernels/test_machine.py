@@ -7,13 +7,11 @@ import subprocess
 import sys
 
 import pytest
+import torch
 
-from grader.checks.code import speed_result
-from grader.course.tasks import Scale
 from grader.kernels import tools
-from grader.kernels.examine import Findings
 from grader.kernels.gpu_only import asked_for_a_gpu
-from grader.kernels.roofline import Timing
+from grader.kernels.roofline import FEWEST_ROUNDS
 from grader.sandbox import system
 
 PLAIN = "def rmsnorm(x, weight, eps):\n    return x * (x.square().mean(-1, keepdim=True) + eps).rsqrt() * weight\n"
@@ -95,13 +93,59 @@ def test_a_wrong_kernel_is_still_wrong_on_a_bare_machine_unless_it_fell_back(run
     assert not findings.faults and "Triton" in findings.undecided and "mlgrader[gpu]" in findings.alert
 
 
-def test_speed_that_a_missing_tool_may_have_cost_goes_to_review():
-    def verdict(seconds):
-        timing = Timing("shape", 1e6, 1e9, [seconds] * 4, [1e-12] * 4, [1e-9] * 4)
-        result = speed_result(Findings(timings=[timing], missing=[tools.COMPILER]), Scale(floor=0.2, target=0.7), "")
-        return result.verdict, "g++" in result.alert
+@pytest.mark.parametrize(
+    ("head", "words"),
+    [
+        ("from no_such_package import rearrange", "`no_such_package`"),
+        ("import importlib\ntry:\n    importlib.import_module('no_such.part')\nexcept ImportError: ...", "`no_such`"),
+        ("import subprocess\nsubprocess.run(['no-such-assembler'])", "`no-such-assembler`"),
+        ("from os import a_name_of_another_version", "An import failed"),
+        ("from .layers import norm", "Only the file that defines the function is loaded"),
+        ("import signal\nsignal.raise_signal(signal.SIGILL)", "instructions that this processor lacks"),
+        ("import torch\nraise torch.OutOfMemoryError('CUDA out of memory')", "out of memory on the GPU"),
+    ],
+)
+def test_whatever_a_program_asks_the_machine_for_in_vain_sends_it_to_a_person(run, head, words):
+    findings = run(f"{head}\n{WRONG}", cases=["usual sizes"])
+    assert words in findings.undecided and findings.alert and not findings.failure
 
-    assert list(map(verdict, (10, 2, 1.25))) == [("review", True), ("review", True), ("correct", False)]
+
+def test_an_import_that_is_never_reached_or_that_a_library_tries_excuses_nothing(run):
+    source = f"import mimetypes, zoneinfo\n{WRONG}\nif __name__ == '__main__':\n    import no_such_package"
+    assert run(source, cases=["usual sizes"]).faults["usual sizes"]
+
+
+def test_a_right_program_that_did_without_a_package_is_right(run):
+    findings = run(f"try:\n    import no_such_package\nexcept ImportError: ...\n{PLAIN}", cases=["usual sizes"])
+    assert findings.faults == {"usual sizes": None} and tools.names_of(findings.missing) == "`no_such_package`"
+
+
+def too_much(*arguments):
+    return torch.empty(1 << 60, dtype=torch.uint8)
+
+
+def too_much_on_a_gpu(*arguments):
+    raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB")
+
+
+@pytest.mark.parametrize("allocate", [too_much, too_much_on_a_gpu])
+def test_the_judges_own_failure_to_allocate_costs_no_case_and_leaves_speed_to_a_person(run, monkeypatch, allocate):
+    monkeypatch.setattr("grader.kernels.race.copy_of", allocate)
+    findings = run(PLAIN, rounds=FEWEST_ROUNDS, cases=["usual sizes"])
+    assert findings.faults == {"usual sizes": None} and not findings.timings
+    assert "no fault of yours" in findings.doubt and "could not get the memory" in findings.alert
+
+
+def test_with_no_memory_even_for_the_cases_all_goes_to_a_person(run, monkeypatch):
+    monkeypatch.setattr("grader.kernels.program.owned_region", too_much)
+    findings = run(WRONG, rounds=FEWEST_ROUNDS, cases=["usual sizes"])
+    assert findings.undecided and not findings.faults and "could not get the memory" in findings.alert
+
+
+def test_a_program_that_fills_the_gpu_only_when_timed_keeps_its_cases(run):
+    full = "    if x.numel() > 1 << 20: raise __import__('torch').OutOfMemoryError\n    return"
+    findings = run(PLAIN.replace("    return", full), rounds=FEWEST_ROUNDS, cases=["usual sizes"])
+    assert findings.faults == {"usual sizes": None} and "too little for the program" in findings.alert
 
 
 def test_a_program_that_is_killed_when_memory_runs_out_goes_to_review(run, monkeypatch, tmp_path):

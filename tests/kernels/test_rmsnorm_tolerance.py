@@ -4,9 +4,6 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-from grader.kernels.correctness import build_calls
-from grader.kernels.tolerance import fault_in
-
 
 def scaled(x, weight, mean_square, eps):
     return (x.float() * torch.rsqrt(mean_square + eps) * weight.float()).to(x.dtype)
@@ -78,8 +75,9 @@ def summed(x, weight, eps, terms, count=None):
 
 
 WRONG = {
-    "no eps": (lambda x, w, eps: plain(x, w, 0), "tiny magnitudes", ""),
-    "fixed eps": (lambda x, w, eps: plain(x, w, 1e-6), "tiny magnitudes", "fixed eps"),
+    "no eps": (lambda x, w, eps: plain(x, w, 0), "tiny magnitudes", "leaving out eps"),
+    "fixed eps": (lambda x, w, eps: plain(x, w, 1e-6), "tiny magnitudes", "`eps` = 1e-06"),
+    "two bugs": (lambda x, w, eps: plain(x, w**0, 1e-6), "usual sizes", ""),
     "eps outside": (
         lambda x, w, eps: (x.float() / (mean(x).sqrt() + eps) * w).to(x.dtype),
         "tiny magnitudes",
@@ -98,28 +96,27 @@ WRONG = {
     "one block only": (lambda x, w, eps: summed(x, w, eps, squares(x)[..., :8192]), "wide rows", ""),
     "strides ignored": (strides_ignored, "non-contiguous input", ""),
     "squares in fp16": (lambda x, w, eps: summed(x, w, eps, (x * x).float()), "float16, large values", ""),
-    "bf16 inside": (lambda x, w, eps: plain(x.bfloat16(), w, eps).to(x.dtype), "usual sizes", "precision"),
-    "fp16 inside": (lambda x, w, eps: plain(x.half(), w, eps).to(x.dtype), "usual sizes", "precision"),
+    "bf16 inside": (lambda x, w, eps: plain(x.bfloat16(), w, eps).to(x.dtype), "usual sizes", ""),
+    "fp16 inside": (lambda x, w, eps: plain(x.half(), w, eps).to(x.dtype), "usual sizes", ""),
 }
 
 
-def faults(kernel, task, seed):
-    return {
-        name: fault
-        for name, case in build_calls(task, seed).items()
-        for arguments in reversed(case)
-        if (fault := fault_in(kernel(*arguments), task, arguments))
-    }
-
-
 @pytest.mark.parametrize("method", RIGHT)
-def test_a_right_rmsnorm_passes_on_twenty_seeds(tasks, method):
-    assert [faults(RIGHT[method], tasks["rmsnorm"], seed) for seed in range(20)] == [{}] * 20
+def test_a_right_rmsnorm_passes_on_twenty_seeds(judged, method):
+    assert [judged(RIGHT[method], "rmsnorm", seed) for seed in range(20)] == [set()] * 20
 
 
 @pytest.mark.parametrize("bug", WRONG)
-def test_a_wrong_rmsnorm_fails_the_case_that_is_made_for_it(tasks, bug):
+def test_a_wrong_rmsnorm_fails_the_same_cases_on_every_seed_and_gets_only_a_hint_that_fits_them_all(judged, bug):
     kernel, case, hint = WRONG[bug]
-    for seed in range(3):
-        fault = faults(kernel, tasks["rmsnorm"], seed)[case]
-        assert "element [" in fault and hint in fault
+    first, *others = (judged(kernel, "rmsnorm", seed) for seed in range(5))
+    assert case in first and others == [first] * 4
+    given = judged(kernel, "rmsnorm", 0, source="1e-5, 1e-6, 0.5")
+    assert hint in given and bool(given) == bool(hint)
+
+
+@pytest.mark.parametrize("fixed", [0, 1e-12, 1e-8, 1e-6, 1e-5, 1e-4])
+def test_a_fixed_eps_costs_the_two_cases_that_are_about_eps(judged, fixed):
+    for seed in range(5):
+        failed = judged(lambda x, w, eps: plain(x, w, fixed), "rmsnorm", seed)
+        assert failed == {"tiny magnitudes", "rows of unlike size, large eps"}

@@ -10,10 +10,6 @@ def logits(q: Tensor, k: Tensor) -> Tensor:
     return q @ k.mT * q.shape[-1] ** -0.5
 
 
-def between(low: int, high: int, random: Generator) -> int:
-    return int(torch.randint(low, high + 1, (), generator=random))
-
-
 def tensors(random: Generator, *shape: int, dtype: torch.dtype = torch.float32) -> list[Tensor]:
     return [torch.randn(shape, generator=random, device=random.device).to(dtype) for _ in "qkv"]
 
@@ -23,7 +19,7 @@ def both(q: Tensor, k: Tensor, v: Tensor) -> list[Arguments]:
 
 
 def odd(random: Generator, dim: int, dtype: torch.dtype = torch.float32) -> list[Arguments]:
-    return both(*tensors(random, 1, 3, 2 * between(66, 90, random) + 1, dim, dtype=dtype))
+    return both(*tensors(random, 1, 3, 157, dim, dtype=dtype))
 
 
 def workloads(device: str, dtype: torch.dtype) -> list[Workload]:
@@ -51,5 +47,6 @@ TASK = KernelTask(
     piece=lambda arguments, batch: (*(tensor[batch] for tensor in arguments[:3]), arguments[3]),
     pieces_checked=1,
     # The exponential turns a logit's rounding error, which grows with the logit, into a relative one.
-    conditioning=lambda q, k, v, causal: max(1, logits(q.float(), k.float()).abs().max().item()),
+    # It is at least 2, so that the usual 1e-6 under a softmax's sum is plainly within the tolerance.
+    conditioning=lambda q, k, v, causal: max(2, logits(q.float(), k.float()).abs().max().item()),
 )

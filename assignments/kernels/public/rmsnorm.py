@@ -8,19 +8,25 @@ from torch import Generator
 from grader.kernels.task import Arguments, Case, KernelTask, Workload
 
 
-def between(low: int, high: int, random: Generator) -> int:
-    return int(torch.randint(low, high + 1, (), generator=random, device=random.device))
-
-
-def inputs(random: Generator, *shape: int, size: float = 1, dtype: torch.dtype = torch.float32) -> Arguments:
+def inputs(
+    random: Generator, *shape: int, size: float | None = None, eps: float = 1e-5, dtype: torch.dtype = torch.float32
+) -> Arguments:
+    """The values are random, and yet a bug must show either in every draw or in none."""
     draw = partial(torch.randn, generator=random, device=random.device)
-    # The mean is not zero, so that centring it shows.
-    x, weight = (draw(shape) + 0.3) * size, draw(shape[-1])
-    return x.to(dtype), weight.to(dtype), 10 ** (-between(40, 70, random) / 10)
+    # The mean is not zero, so that centring it shows. Nothing is near zero, where a short row would feel eps.
+    x, weight = draw(shape) + 0.3, draw(shape[-1])
+    x, weight = x + x.sign() / 2, weight + weight.sign() / 2
+    if x.shape[-1] > 2:
+        # Leaving the end of a row out of the sum shows, even in a half type.
+        x[..., -1] = x[..., -1].sign() * 20
+        weight[-1] /= 8
+    # At this size a wrong eps is lost in the rounding, so it costs only the cases that are about eps.
+    size = size or (32 if dtype == torch.float32 else 1)
+    return (x * size).to(dtype), weight.to(dtype), eps
 
 
 def odd(random: Generator, dtype: torch.dtype = torch.float32) -> Arguments:
-    return inputs(random, 2 * between(5, 12, random) + 1, 2 * between(300, 700, random) + 1, dtype=dtype)
+    return inputs(random, 17, 1001, dtype=dtype)
 
 
 def workloads(device: str, dtype: torch.dtype) -> list[Workload]:
@@ -39,7 +45,7 @@ def workloads(device: str, dtype: torch.dtype) -> list[Workload]:
 TASK = KernelTask(
     formula=lambda x, weight, eps: torch.rms_norm(x, weight.shape, weight, eps),
     cases=(
-        Case("usual sizes", lambda random: [inputs(random, 32, 2 ** between(8, 12, random))]),
+        Case("usual sizes", lambda random: [inputs(random, 32, 256), inputs(random, 8, 4096, eps=1e-6)]),
         Case("batch axes", lambda random: [inputs(random, 2, 5, 256), inputs(random, 2, 3, 2, 64)]),
         Case("float16", lambda random: [odd(random, torch.float16)]),
     ),
