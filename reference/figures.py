@@ -58,7 +58,7 @@ def bandit(runs: int = 4000, steps: int = 1000) -> Figure:
     figure = Figure(figsize=(6.4, 3.6), layout="constrained")
     axes, random, each = figure.subplots(), np.random.default_rng(0), np.arange(runs)
     means = random.normal(size=(runs, 10))
-    for epsilon, colour in ((0.1, "#1d4ed8"), (0.01, ACCENT), (0, "#15803d")):
+    for epsilon, colour, dashes in ((0.1, "#1d4ed8", "solid"), (0.01, ACCENT, "dashed"), (0, "#15803d", "dotted")):
         totals, pulls, curve = np.zeros_like(means), np.zeros_like(means), []
         for _ in range(steps):
             best = (totals / np.maximum(pulls, 1)).argmax(1)
@@ -67,10 +67,12 @@ def bandit(runs: int = 4000, steps: int = 1000) -> Figure:
             totals[each, arms] += rewards
             pulls[each, arms] += 1
             curve.append(means[each, arms].mean())
-        axes.plot(curve, color=colour, linewidth=1.2, label=f"ε = {epsilon}")
+        # Dashes, which tell the curves apart in print, would be lost in a line that jitters at every step.
+        middles, levels = (np.reshape(values, (-1, 10)).mean(1) for values in (range(steps), curve))
+        axes.plot([0, *middles], [curve[0], *levels], color=colour, linestyle=dashes, label=f"ε = {epsilon}")
     axes.set(xlabel="steps", ylabel="average reward", xlim=(0, steps), ylim=(0, 1.6))
     axes.grid(color=PALE)
-    axes.legend(loc="lower right")
+    axes.legend(loc="lower right", handlelength=3)
     return figure
 
 

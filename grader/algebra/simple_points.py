@@ -85,9 +85,9 @@ class SimplePoint(Point):
         if self.choices(cell) is not None:
             return drawn
         chance = draws(self.seeds.get(symbol, self.seed), symbol.name, cell[1:])[0]
-        for value in _candidates(
-            _turned(_POOLS[self.seed], chance), _turned(_FRACTIONS, chance), *self._bounds(symbol)
-        ):
+        # Products with a matrix grow quickly, so its entries start smaller still.
+        pool = (0, 1) if 1 not in symbol.shape and _POOLS[self.seed] is _POOLS[0] else _POOLS[self.seed]
+        for value in _candidates(_turned(pool, chance), _turned(_FRACTIONS, chance), *self._bounds(symbol)):
             self.cells[cell] = value
             if self.admits(cell):
                 return value

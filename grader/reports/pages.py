@@ -1,98 +1,136 @@
-"""`report.html` for a student, `index.html` for the class, and the statements. All open offline."""
+"""`report.html` for a student, `index.html` for the class, and the statements. Each is one file that opens offline."""
 
-import base64
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
 from statistics import median
-from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from grader.course import times
 from grader.course.model import Assignment
 from grader.limits import Limits
 from grader.report import PartReport, Report
-from grader.reports import markup, statistics
+from grader.reports import gradebook, markup, statistics
+from grader.reports.environment import environment
 from grader.submissions.model import Upload
 
-_MOST_GROUPS = 20
-
-
-@cache
-def environment() -> Environment:
-    pages = Environment(
-        loader=PackageLoader("grader.reports"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-        # The templates have no constants to fold, and looking for them slows their compiling.
-        optimized=False,
-    )
-    pages.filters |= {
-        "mathml": markup.mathml,
-        "prose": markup.prose,
-        "with_pointer": markup.with_pointer,
-        "with_code": markup.with_code,
-        "in_a_link": lru_cache(maxsize=4096)(quote),
-        "points": lambda value: f"{round(value, 2):g}",
-        "base64": lambda text: base64.b64encode(text.encode()).decode(),
-    }
-    return pages
+__all__ = ["environment", "instructor_page", "part_html", "statements_page", "student_page"]
 
 
 def statements_page(assignment: Assignment) -> str:
-    return environment().get_template("statements.html").render(assignment=assignment)
+    return _page("statements.html", assignment=assignment, due=assignment.due and times.shown(assignment.due))
 
 
 def part_html(part: PartReport, limits: Limits) -> str:
     """For a notebook's output, which brings no style sheet."""
-    return environment().get_template("checked.html").render(part=part, limits=limits)
+    return _page("checked.html", part=part, limits=limits)
 
 
 def student_page(report: Report, assignment: Assignment, withheld: Collection[str] = ()) -> str:
     """The parts whose ids are `withheld` are left out, also from the totals, and so are their worked solutions."""
-    report = replace(report, parts=tuple(part for part in report.parts if part.id not in withheld))
-    unreleased = {part.partition(".")[0] for part in withheld}
-    statements = {
-        each.id: replace(each, solution="") if each.id in unreleased else each for each in assignment.problems
+    shown = replace(report, parts=tuple(part for part in report.parts if part.id not in withheld))
+    sections = {
+        name: _by_problem(part for part in shown.parts if _section(part) == name)
+        for name in ("lost", "pending", "settled")
     }
-    problems: dict[str, list[PartReport]] = {}
-    for part in report.parts:
-        problems.setdefault(part.id.partition(".")[0], []).append(part)
-    return (
-        environment()
-        .get_template("student.html")
-        .render(
-            report=report,
-            problems=problems,
-            statements=statements,
-            assignment=assignment,
-            limits=assignment.limits,
-        )
+    unreleased = set(map(_problem, withheld))
+    problems = {each.id: replace(each, solution="") if each.id in unreleased else each for each in assignment.problems}
+    # A statement stands once, in the first section that has any of its parts.
+    homes = {problem: name for name in reversed(sections) for problem in sections[name]}
+    return _page(
+        "student.html",
+        report=shown,
+        withheld=len(report.parts) - len(shown.parts),
+        sections=sections,
+        problems=problems,
+        homes=homes,
+        question=lambda part: (
+            markup.questions(problem.statement, assignment.folder).get(part.id)
+            if (problem := problems.get(_problem(part.id)))
+            else None
+        ),
+        lost=_lost,
+        runs=_runs,
+        assignment=assignment,
+        limits=assignment.limits,
     )
+
+
+def _problem(part: str) -> str:
+    return part.partition(".")[0]
+
+
+def _section(part: PartReport) -> str:
+    if part.verdict in ("review", "error"):
+        return "pending"
+    return "settled" if part.verdict in ("correct", "unchecked") else "lost"
+
+
+def _by_problem(parts: Iterable[PartReport]) -> dict[str, list[PartReport]]:
+    problems: dict[str, list[PartReport]] = {}
+    for part in parts:
+        problems.setdefault(_problem(part.id), []).append(part)
+    return problems
+
+
+def _lost(*problems: Sequence[PartReport]) -> float:
+    """A bonus that was not earned is no loss."""
+    return sum(part.max_points - part.points for parts in problems for part in parts if not part.bonus)
+
+
+def _runs(parts: Sequence[PartReport]) -> list[list[PartReport]]:
+    """Parts in a row that have no answer, for one and the same reason, are told of once."""
+    runs: list[list[PartReport]] = []
+    for part in parts:
+        last = runs[-1][-1] if runs else None
+        is_blank = part.verdict == "missing" or (part.is_in_unread_file and not part.result.marked)
+        if last and is_blank and not (last.answer or part.answer) and last.result == part.result:
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    return runs
 
 
 def instructor_page(graded: Sequence[tuple[Upload, Report]], warnings: Sequence[str], limits: Limits) -> str:
     reports = [report for _, report in graded]
     summaries = statistics.summaries(reports)
-    return (
-        environment()
-        .get_template("index.html")
-        .render(
-            first=reports[0],
-            graded=graded,
-            warnings=warnings,
-            median=median(report.score for report in reports),
-            histogram=statistics.histogram(reports),
-            summaries=summaries,
-            most_shared=sorted(
-                (each for each in summaries if each.wrong), key=lambda each: -len(each.wrong[0].submissions)
-            ),
-            waiting=statistics.by_part(reports, lambda part: part.needs_a_person),
-            programs=statistics.by_part(reports, lambda part: part.kind == "code" and part.verdict == "correct"),
-            most_groups=_MOST_GROUPS,
-            limits=limits,
-        )
+    unread = {
+        report.submission: count
+        for report in reports
+        if (count := sum(part.is_in_unread_file and part.needs_a_person for part in report.parts))
+    }
+    waiting = [
+        (each, Counter(part.verdict for group in each.waiting for _, part in group.answers))
+        for each in summaries
+        if each.waiting
+    ]
+    programs = [at for at, part in enumerate(reports[0].parts) if part.kind == "code"]
+    return _page(
+        "index.html",
+        first=reports[0],
+        rows=[
+            (upload, report, Counter(part.verdict for part in report.parts), gradebook.is_late(upload, report))
+            for upload, report in graded
+        ],
+        has_deadline=any(report.timeliness for report in reports),
+        hours_late=gradebook.hours_late,
+        warnings=warnings,
+        doubts=statistics.doubts(reports),
+        waiting=sorted(waiting, key=lambda each: (-each[1]["error"], -each[1].total())),
+        total=sum((count for _, count in waiting), Counter[str]()),
+        unread=[(report, unread[report.submission]) for report in reports if report.submission in unread],
+        warned=[report for report in reports if report.warnings and report.submission not in unread],
+        median=median(report.score for report in reports),
+        histogram=statistics.histogram(reports),
+        summaries=summaries,
+        hardest=sorted(summaries, key=lambda each: 1 if each.difficulty is None else -each.difficulty),
+        passed=[group for at in programs for group in statistics.groups_at(reports, at, _has_passed)],
+        limits=limits,
     )
+
+
+def _has_passed(part: PartReport) -> bool:
+    return part.verdict == "correct" and bool(part.result.instructor_note)
+
+
+def _page(template: str, **values: object) -> str:
+    return environment().get_template(template).render(values)

@@ -1,10 +1,14 @@
-"""The class as a whole: its scores, how each part did, and which answers go together."""
+"""The class as a whole: its scores, and how each part did."""
 
 import statistics
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 
 from grader.immutable import immutable
 from grader.report import PartReport, Report
+from grader.reports.grouping import Group, grouped, likeness
+
+__all__ = ["likeness"]
 
 _BINS = 10
 _FEWEST_TO_CORRELATE = 5
@@ -12,50 +16,38 @@ _FEWEST_TO_DOUBT = 3
 
 
 @immutable
-class Group:
-    """Answers to one part that are equivalent and were marked alike."""
+class Doubt:
+    """More submissions agree on one other answer than with the key."""
 
-    part: PartReport
-    submissions: list[str]
+    group: Group
+    answered: int
+    right: int
 
 
 @immutable
 class PartSummary:
     id: str
     title: str
-    difficulty: float | None
-    """The share of its points that was lost, among the answers that have been marked."""
+    verdicts: Mapping[str, int]
+    """How many submissions have each. Every answer that needs a person counts as `waiting`."""
+    lost_by_answers: float | None
+    """The share of its points that the class lost by what it answered. None while most answers wait to be marked."""
+    lost_by_blanks: float
     discrimination: float | None
     """The correlation of its points with the rest of the score."""
-    waiting: int
-    wrong: Sequence[Group]
-    doubts_the_key: bool
     by_other_keys: int
     """How many answers earned their points by one of its `also_accepted` keys."""
-    partly_right: int
+    wrong: Sequence[Group]
+    waiting: Sequence[Group]
+    """Without the answers that may stand in a file that was not read."""
+
+    @property
+    def difficulty(self) -> float | None:
+        return None if self.lost_by_answers is None else self.lost_by_answers + self.lost_by_blanks
 
 
-def likeness(part: PartReport) -> tuple[object, ...]:
-    result = part.result
-    content = result.signature or (result.read_as, result.message) if result.read_as else part.digest
-    # What was set aside or not understood may matter to a person, so such answers go together only if they are equal.
-    return (part.verdict, part.points, part.digest if part.verdict in ("review", "unreadable") else content)
-
-
-def grouped(answers: Iterable[tuple[str, PartReport]]) -> list[Group]:
-    """From submissions' names with their answers to one part. The largest comes first."""
-    groups: dict[tuple[object, ...], Group] = {}
-    for name, part in answers:
-        groups.setdefault(likeness(part), Group(part, [])).submissions.append(name)
-    return sorted(groups.values(), key=lambda group: -len(group.submissions))
-
-
-def by_part(reports: Sequence[Report], is_wanted: Callable[[PartReport], bool]) -> dict[str, list[Group]]:
-    found = {
-        part.id: grouped((each.submission, each.parts[at]) for each in reports if is_wanted(each.parts[at]))
-        for at, part in enumerate(reports[0].parts)
-    }
-    return {part: groups for part, groups in found.items() if groups}
+def groups_at(reports: Sequence[Report], at: int, is_wanted: Callable[[PartReport], bool]) -> list[Group]:
+    return grouped((each.submission, each.parts[at]) for each in reports if is_wanted(each.parts[at]))
 
 
 def histogram(reports: Sequence[Report]) -> list[tuple[float, float, int]]:
@@ -65,30 +57,48 @@ def histogram(reports: Sequence[Report]) -> list[tuple[float, float, int]]:
     return [(at * width, (at + 1) * width, bins.count(at)) for at in range(_BINS)]
 
 
-def summaries(reports: Sequence[Report]) -> list[PartSummary]:
-    scores = [report.score for report in reports]
-    wrong = by_part(reports, lambda part: part.verdict in ("wrong", "partial") and part.kind not in ("text", "speed"))
+def doubts(reports: Sequence[Report]) -> list[Doubt]:
+    """The keys that the class contradicts."""
     found = []
-    for at, first in enumerate(reports[0].parts):
+    for at in range(len(reports[0].parts)):
         parts = [report.parts[at] for report in reports]
-        marked = [(part.points, score) for part, score in zip(parts, scores, strict=True) if not part.needs_a_person]
-        points, rest = [own for own, _ in marked], [round(score - own, 4) for own, score in marked]
-        varies = len(marked) >= _FEWEST_TO_CORRELATE and len(set(points)) > 1 and len(set(rest)) > 1
-        groups = wrong.get(first.id, [])
-        largest = len(groups[0].submissions) if groups else 0
         right = sum(part.verdict == "correct" for part in parts)
-        answered = sum(part.verdict != "missing" for part in parts)
-        found.append(
-            PartSummary(
-                first.id,
-                first.title,
-                1 - statistics.fmean(points) / first.max_points if marked and first.max_points else None,
-                statistics.correlation(points, rest) if varies else None,
-                len(parts) - len(marked),
-                groups,
-                largest > right and largest >= max(_FEWEST_TO_DOUBT, answered / 4),
-                sum(bool(part.result.other_key and part.points) for part in parts),
-                sum(part.verdict == "partial" for part in parts),
-            )
-        )
+        answered = sum(part.verdict != "missing" and not part.is_in_unread_file for part in parts)
+        fewest = max(right + 1, _FEWEST_TO_DOUBT, answered / 4)
+        if answered - right >= fewest and parts[0].kind != "code":
+            largest = groups_at(reports, at, _is_wrong)[:1]
+            found += [Doubt(group, answered, right) for group in largest if len(group.answers) >= fewest]
     return found
+
+
+def summaries(reports: Sequence[Report]) -> list[PartSummary]:
+    scores = [report.raw_score for report in reports]
+    return [_summary(reports, scores, at) for at in range(len(reports[0].parts))]
+
+
+def _summary(reports: Sequence[Report], scores: Sequence[float], at: int) -> PartSummary:
+    parts = [report.parts[at] for report in reports]
+    first = parts[0]
+    verdicts = Counter("waiting" if part.needs_a_person else part.verdict for part in parts)
+    settled = [(part.points, score) for part, score in zip(parts, scores, strict=True) if not part.needs_a_person]
+    points, rest = [own for own, _ in settled], [round(score - own, 4) for own, score in settled]
+    marked, blanks = len(settled) - verdicts["missing"], verdicts["missing"] / len(parts)
+    is_known = bool(first.max_points) and marked >= verdicts["waiting"]
+    # The answers that still wait are taken to be as good as those that are marked.
+    mean_share = sum(points) / marked / first.max_points if is_known and marked else 0
+    varies = is_known and len(settled) >= _FEWEST_TO_CORRELATE and len(set(points)) > 1 and len(set(rest)) > 1
+    return PartSummary(
+        first.id,
+        first.title,
+        verdicts,
+        (1 - blanks) * (1 - mean_share) if is_known else None,
+        blanks,
+        statistics.correlation(points, rest) if varies else None,
+        sum(bool(part.result.other_key and part.points) for part in parts),
+        groups_at(reports, at, _is_wrong),
+        groups_at(reports, at, lambda part: part.needs_a_person and not part.is_in_unread_file),
+    )
+
+
+def _is_wrong(part: PartReport) -> bool:
+    return part.verdict in ("wrong", "partial") and part.kind not in ("text", "speed")

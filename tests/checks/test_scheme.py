@@ -97,4 +97,4 @@ def test_a_mended_key_costs_nobody_points_and_every_output_shows_the_scheme(comm
         ["partial"],
         "turned",
     )
-    assert "<td>2</td>\n<td>1</td>" in (tmp_path / "out/index.html").read_text("utf-8")
+    assert "By another key" in (tmp_path / "out/index.html").read_text("utf-8")

@@ -6,7 +6,8 @@ import pytest
 from grader.course.loading import load_assignment
 from grader.limits import Limits
 from grader.report import Result, RubricItem
-from grader.reports.markup import essay
+from grader.reports.environment import environment
+from grader.reports.markup import essay, prose, with_formulas
 from grader.reports.pages import instructor_page, student_page
 from grader.submissions.model import Student, Upload
 
@@ -31,7 +32,7 @@ def test_a_students_text_stays_text(kind, verdict, report_of):
         rubric=(RubricItem("Says it.", 1, (MARKUP,)),),
     )
     for page in pages(report_of(result, name=MARKUP, kind=kind, answer=MARKUP, warnings=(MARKUP,)), [MARKUP]):
-        assert "<script" not in page
+        assert "<script>alert" not in page
         assert "&lt;script&gt;" in page
 
 
@@ -45,7 +46,7 @@ def test_only_the_instructors_page_has_the_key_and_the_rubric(report_of):
 
 def test_pages_are_typeset_and_load_nothing(report_of):
     for page in pages(report_of(Result("wrong", "", read_as=r"\frac{1}{2}"))):
-        assert "<mfrac>" in page
+        assert "<mfrac>" in page and "url(data:font/woff2" in page
         assert not re.search(r'(?:src|href)="(?!#|\./|data:)', page)
 
 
@@ -59,8 +60,33 @@ def test_a_caret_stays_under_its_place(report_of):
     assert '<pre class="pointer">1 + (x\n    ^</pre>This <code>(</code>' in page
 
 
+def test_a_message_has_its_formulas_typeset_and_keeps_prices_and_code():
+    html = with_formulas(r"At $W = (1, 2; 3, 4)$ and $x = 1e-07$ it costs $5 or $10. Write `$\sum$`.")
+    assert html.count("<mtr>") == 2 and "<msup><mn>10</mn>" in html and html.count("<math") == 2
+    assert "costs $5 or $10" in html and r"<code>$\sum$</code>" in html
+
+
+def test_what_a_program_printed_is_never_typeset(report_of):
+    assert "echo $a$b$" in pages(report_of(Result("wrong", "echo $a$b$"), kind="code"))[0]
+
+
+def test_a_handout_links_to_its_starter_and_a_report_carries_it(tmp_path):
+    (tmp_path / "starter").mkdir()
+    (tmp_path / "starter" / "f.py").write_text("pass")
+    text = "[own](starter/f.py) [none](gone.py) [outside](../f.py) [web](https://example.org/)"
+    assert 'href="f.py"' in prose(text, tmp_path, in_handout=True)
+    links = re.findall(r'href="(.*?)"', prose(text, tmp_path))
+    assert links == ["data:application/octet-stream;base64,cGFzcw==", "https://example.org/"]
+
+
+def test_pages_are_written_where_compiled_templates_cannot_be_kept(tmp_path):
+    (tmp_path / "file").touch()
+    own = environment().overlay(bytecode_cache=type(environment().bytecode_cache)(str(tmp_path / "file" / "cache")))
+    assert "<h1>" in own.get_template("statements.html").render(assignment=load_assignment(QUIZ), due=None)
+
+
 def test_a_formulas_key_is_typeset_for_the_instructor(report_of):
-    assert "<mfrac>" in pages(report_of(Result("wrong", "", instructor_note=r"Key: \frac{1}{2}")))[1]
+    assert "<mfrac>" in pages(report_of(Result("wrong", "", instructor_note=r"Key: $\frac{1}{2}$")))[1]
 
 
 @pytest.mark.parametrize("text", [MARKUP, f"${MARKUP}$", "[a](javascript:b) ![c](d) <http://e>", r"$\href{f}{g}$"])
