@@ -5,7 +5,7 @@ Browsers never break a formula, and Chromium knows only MathML Core, which has n
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from html import escape
 from itertools import pairwise
@@ -177,7 +177,7 @@ def _styled(character: str, style: str) -> str:
         return character
 
 
-def _attributes(attributes: Sequence[tuple[str, str]]) -> str:
+def _attributes(attributes: Iterable[tuple[str, str]]) -> str:
     return "".join(f' {name}="{escape(value)}"' for name, value in attributes if name not in _IMPLIED)
 
 

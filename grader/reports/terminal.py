@@ -28,7 +28,11 @@ COLOURS: dict[Verdict, str] = {
     "error": "bold red",
     "unchecked": "cyan",
 }
-_COLUMNS = {**COLOURS, "right but slow": "yellow", "not timed": "none"}
+_COLUMNS = {
+    **{str(verdict): colour for verdict, colour in COLOURS.items()},
+    "right but slow": "yellow",
+    "not timed": "none",
+}
 # The instructor's page has them all.
 _WARNINGS_A_SUBMISSION = 3
 _MOST_ROWS = 60
