@@ -14,9 +14,13 @@ _LONGEST = 100
 _EXAMPLE = "Write it as year-month-day and a time of day"
 _CLOCK = r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(?:[T ,]+{_CLOCK}$)?", re.IGNORECASE)
-_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(?:\d{4}|\d\d)(?![\d:])")
+_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?![\d:])")
 # An offset follows a time of day, or the `-05` of a date would be one.
 _OFFSET = re.compile(r"(?i)(.*\d:\d\d(?:[.,]\d+)?(?: ?[ap]m)?) ?(Z|(?:UTC|GMT)?[-+−]\d\d?(?::?\d\d)?)")
+_NO_SUCH_HOUR = re.compile(r"(?i)(?<![\d:.])(?:0?0(?:[:.]\d\d)+ ?p|(?:1[3-9]|2\d)(?:[:.]\d\d)* ?a)\.?m\b")
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+# With two figures for its year, a date that would be older than this more likely has its year first.
+_EARLIEST_SHORT_YEAR = 20
 _SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime(1899, 12, 30)
 _A_RECENT_YEAR = 2025
@@ -61,6 +65,10 @@ def read_time(text: str, zone: tzinfo | None, order: Order | None = None) -> Spa
             f"`{text}` is not a whole date, or its time zone is not clear. {_EXAMPLE}, with any zone by its "
             "full name, as in America/Chicago"
         )
+    weekday = _WEEKDAYS[local.weekday()]
+    words = set(re.findall(r"\w+", rest.casefold()))
+    if any(words & {other, other[:3]} for other in _WEEKDAYS if other != weekday):
+        raise TimeError(f"`{text}` names the wrong weekday: that date is a {weekday.title()}")
     is_the_courses = name in _abbreviations(zone)
     if not (zone := zone_named(name) if name and not is_the_courses else zone):
         raise NoZone(f"`{text}` has no time zone")
@@ -74,6 +82,10 @@ def read_time(text: str, zone: tzinfo | None, order: Order | None = None) -> Spa
             )
         return Span(fitting[0], fitting[-1])
     return span
+
+
+def has_zone(text: str) -> bool:
+    return bool(_UNIX.fullmatch(text) or _without_zone(text, None)[1])
 
 
 def order_shown_by(text: str) -> Order | None:
@@ -112,6 +124,9 @@ def _without_zone(text: str, zone: tzinfo | None) -> tuple[str, str]:
             rest = text[: gap.start()]
             # An offset before the zone's name is the more exact of the two.
             return _without_zone(rest, zone) if _OFFSET.fullmatch(rest) else (rest, name)
+    for word in re.finditer(r" ([A-Z]{2,4}|\w+/[\w/]+)(?=,? )", text):
+        if zone_named(word[1]):
+            return text[: word.start()] + text[word.end() :], word[1]
     return text, ""
 
 
@@ -123,6 +138,8 @@ def _local(text: str, order: Order | None) -> datetime | date | None:
         return moment.date() if days.is_integer() else moment
     if re.search(r"(?i)\bmidnight\b", text):
         raise TimeError(f"`{text}` may be the start of that day or its end. Write 00:00 or 23:59")
+    if _NO_SUCH_HOUR.search(text):
+        return None
     if end := re.fullmatch(r"(.*?)[T ,]+24:00(?::00)?", text):
         day = _local(end[1], order)
         return day and datetime.combine(day, time()) + timedelta(days=1)
@@ -133,6 +150,8 @@ def _local(text: str, order: Order | None) -> datetime | date | None:
             return datetime.combine(day, time(hour, minute, second)) if found[4] else day
         return _by_the_library(text, "YMD")
     if found := _YEAR_LAST.search(text):
+        if int(found[4]) < _EARLIEST_SHORT_YEAR:
+            raise TimeError(f"`{text}` is ambiguous: the year may come first, or last. Write it in four figures")
         # No locale puts the month first between dots.
         order = order_shown_by(text) or ("DMY" if found[2] == "." or int(found[1]) == int(found[3]) else order)
         if not order:

@@ -12,7 +12,10 @@ _REGIONS = {
     "America/Chicago": ("ct", "central"),
     "America/Denver": ("mt", "mountain"),
     "America/Los_Angeles": ("pt", "pacific"),
-    "Asia/Shanghai": ("beijing", "北京时间"),
+    "Europe/Berlin": ("central european",),
+    "Asia/Kolkata": ("india",),
+    "Asia/Shanghai": ("china", "beijing", "北京时间"),
+    "Asia/Tokyo": ("japan",),
 }
 # Each holds for a part of the year. CST and IST are left out, since each names several zones.
 _ABBREVIATIONS = {
@@ -33,7 +36,8 @@ _ABBREVIATIONS = {
 
 def zone_named(name: str) -> tzinfo | None:
     """By its IANA name, its city or region, an abbreviation, or an offset from UTC."""
-    plain = " ".join(name.casefold().replace("_", " ").split()).removesuffix(" time")
+    plain = " ".join(name.casefold().replace("_", " ").split())
+    plain = re.sub(r"^us |(?: standard| daylight| summer)? time$", "", plain)
     if plain in _FIXED:
         return timezone(timedelta(hours=_FIXED[plain]))
     if offset := _OFFSET.fullmatch(plain):

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta, timezone, tzinfo
 from pathlib import Path
 from typing import Literal
 
-from grader.course.times import Order, Span, TimeError, between, order_shown_by, read_time
+from grader.course.times import Order, Span, TimeError, between, has_zone, order_shown_by, read_time
 from grader.course.zones import zone_named
 from grader.immutable import immutable
 from grader.platforms.rosters import Roster, plain_title
@@ -61,6 +61,7 @@ def times_in(file: Path, roster: Roster, due: datetime, names: Sequence[str]) ->
         texts = [_text(row, column) for row in roster.rows]
         # One date that can be read in only one way settles its column.
         orders: set[Order] = {order for text in texts if (order := order_shown_by(text))}
+        takes_the_courses_zone = False
         order = next(iter(orders)) if len(orders) == 1 else None
         for row, text in enumerate(texts):
             if folded(text) in _NOTHING:
@@ -68,7 +69,9 @@ def times_in(file: Path, roster: Roster, due: datetime, names: Sequence[str]) ->
             try:
                 if column.role == "extension" and (amount := _amount(text, column.unit)):
                     amounts[row] = (amounts[row][0] + amount[0], amounts[row][1] + amount[1])
-                elif column.role == "submitted":
+                    continue
+                takes_the_courses_zone |= not (column.zone or has_zone(text))
+                if column.role == "submitted":
                     submitted[row].append(read_time(text, column.zone or due.tzinfo, order))
                 else:
                     dates[row].append(read_time(text, column.zone or due.tzinfo, order).last)
@@ -76,6 +79,9 @@ def times_in(file: Path, roster: Roster, due: datetime, names: Sequence[str]) ->
                 other = ". An extension may also be a length, such as `2 days`" * (column.role == "extension")
                 line = next(at for at, each in enumerate(roster.sheet.rows, 1) if each is roster.rows[row])
                 raise SheetError(f"{file}, row {line}, column `{title}`: {error}{other}.") from None
+        if takes_the_courses_zone and isinstance(due.tzinfo, timezone):
+            # A deadline in UTC or AoE does not say where the course is.
+            notes.append(f"The times in `{title}` were taken for {due.tzname()}. If they are local, set `timezone`.")
         if not column.unit and any(re.fullmatch(rf"\+?{_NUMBER}", text) and text.strip("+0.,") for text in texts):
             notes.append(f"The bare numbers in `{title}` were taken for days. For hours, call it `extension hours`.")
     for own, (days, hours) in zip(dates, amounts, strict=True):

@@ -110,6 +110,14 @@ def test_a_columns_title_may_give_its_zone(term):
     assert book(term, "hours_late") == [("0",)]
 
 
+def test_a_deadline_in_utc_says_that_local_times_were_read_in_it(term):
+    term.set_settings("due: 2026-03-06T04:59:00Z\n" + LATE)
+    assert "were taken for UTC" in one(term, "2026-03-06 01:00")[0]
+    assert "were taken for" not in one(term, "2026-03-06 01:00 -05:00", "1 day")[0]
+    term.set_settings("due: 2026-03-06T04:59:00Z\ntimezone: America/New_York\n" + LATE)
+    assert one(term, "2026-03-06 00:59")[1] == ("yes", "1", "1.8")
+
+
 def test_day_and_month_are_settled_by_their_column_or_refused(term):
     term.download({"a.md": term.work(), "b.md": term.work()})
     run = term.run("id,submitted\na,06/03/2026 12:00\nb,05/03/2026 12:00\n")
@@ -140,6 +148,16 @@ def test_hand_marks_lose_their_share_once_in_every_output(term):
         said, marks = term.export("canvas", "Student,ID,Quiz (7)\nAnn,1,\nBo,2,\n")
         assert marks == ["8", "2"] and "(10 -> 8)" in said and "it will deduct again" in said
         term.grade(files, roster)
+
+
+def test_a_new_deadline_or_extension_checks_nothing_again_and_says_whose_marks_moved(term):
+    roster = "id,submitted,extension\na,2026-03-06 12:00,{}\nb,2026-03-07 12:00,\nc,2026-03-01 12:00,\n"
+    term.grade({f"{name}.md": term.work() for name in "abc"}, roster.format(""))
+    said = term.grade(roster=roster.format("1 day"))
+    assert "Answers checked: 0." in said and "a: 1.8 -> 2 (lateness)" in said and "b: 1.6" not in said
+    term.set_settings(DUE.replace("03-05", "03-06") + LATE)
+    said = term.grade(roster=roster.format("1 day"))
+    assert "Answers checked: 0." in said and "b: 1.6 -> 1.8 (lateness)" in said and "c: 2" not in said
 
 
 def test_canvas_late_mark_alone_costs_nothing_unless_the_assignment_prices_it(term):
