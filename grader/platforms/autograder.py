@@ -160,7 +160,7 @@ def run(root: Path) -> None:
         return report
 
     said += _readings(checker, root / "submission")
-    for attempt in sorted(script.attempts, key=lambda attempt: attempt.id in checker.tasks):
+    for attempt in sorted(script.attempts, key=lambda each: (each.id in checker.tasks, each.id in checker.tested)):
         save()
         results[attempt] = checker.check(attempt)
     parts = save().parts

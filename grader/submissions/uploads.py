@@ -99,7 +99,7 @@ def _is_one_students_files(items: Sequence[Item], outline: Outline) -> bool:
         "answers.json",
         "answers.tex",
         "answers.docx",
-        *outline.functions.values(),
+        *(path.rpartition("/")[2] for path in (*outline.code_files, *outline.starters)),
     }
     names = {item.name for item in items if not _is_paperwork(item)}
     return len(names) > 1 and names <= asked_for
@@ -123,7 +123,8 @@ def _unwrapped(items: list[Item]) -> list[Item]:
 
 def _is_handed_in(item: Item, outline: Outline) -> bool:
     is_sheet = bool(_ANSWER_SHEET.fullmatch(item.name)) or item.name == _OVERLEAFS_MAIN_FILE
-    return is_sheet or any(is_named_after(item.name, function) for function in outline.functions)
+    stems = (path.rpartition("/")[2].removesuffix(".py") for path in outline.code_files)
+    return is_sheet or any(is_named_after(item.name, stem) for stem in stems)
 
 
 def _identified(found: list[Found], metadata: Item, limits: Limits) -> list[Found]:

@@ -162,6 +162,7 @@ def test_an_archive_is_set_aside_by_a_decision_that_moves_no_mark_and_not_by_a_r
     term.mark("ann_1", 5)
     handed_back(term, "canvas", CANVAS)
     assert "out of date" not in term.grade() and (term.out / "canvas-feedback.zip").exists()
+    term.mark("ann_1", 4, publish=False)
     term.mark("ann_1", 5)
     assert (term.out / "canvas.csv").exists() and not (term.out / "canvas-feedback.zip").exists()
 
