@@ -127,8 +127,10 @@ def _of_the_code(checker: Checker, problem: Problem) -> Iterator[str]:
         said = f"{results[0].message}\n{results[0].instructor_note}"
         yield f"{file}: it is graded {results[0].verdict}. Mend it, or the task.\n{said}"
     elif results[-1].verdict in ("partial", "wrong") and any(part.kind == "speed" for part in problem.parts):
-        fix = f"Tune it, or lower `code.speed.{device}.target` in {problem.id}.md."
+        fix = f"Its speed varies from run to run. Lower `code.speed.{device}.of_tuned` in {problem.id}.md."
         yield f"{file}: it misses the target for speed. {fix}\n{results[-1].message}"
+    elif results[-1].measurements.get("efficiency") and results[-1].measurements.get("floor") is None:
+        yield f"{file}: the scale for speed could not be set. {results[-1].alert}".strip()
 
 
 def _of_the_plain_kernel(checker: Checker, problem: Problem) -> Iterator[str]:
@@ -136,7 +138,8 @@ def _of_the_plain_kernel(checker: Checker, problem: Problem) -> Iterator[str]:
     if file and file.is_file() and any(part.kind == "speed" for part in problem.parts):
         speed = checker.check(Attempt(problem.id, (file.read_text(encoding="utf-8"),)))[-1]
         if speed.verdict == "correct":
-            yield f"{file}: it earns full marks for speed. Raise `code.speed` in {problem.id}.md.\n{speed.message}"
+            fix = f"Write a faster tuned kernel, or raise `code.speed` in {problem.id}.md."
+            yield f"{file}: it earns full marks for speed. {fix}\n{speed.message}"
 
 
 def _of_the_points(problem: Problem, part: Part) -> Iterator[AssignmentError]:

@@ -44,7 +44,7 @@ class CodeOptions:
     private: Sequence[Path] = ()
     """The submissions and results, which students' code must not reach."""
     plots: bool = True
-    """Whether the references are timed too, to be drawn beside the student's kernel."""
+    """Whether a kernel's roofline is drawn."""
     needs_packages: bool = True
     """Whether an assignment with code is refused without those that run it. If not, its code is left to review."""
 
@@ -75,7 +75,8 @@ class Checker:
         with running_plugins({part.plugin for part in assignment.parts}):
             self.written = WrittenChecks(assignment)
             if self.tasks and not self._obstacle:
-                self.judge.validate([problem.parts[0].plugin for problem in self.tasks.values()])
+                timed = [part.plugin for part in assignment.parts if part.kind == "speed"]
+                self.judge.validate([problem.parts[0].plugin for problem in self.tasks.values()], timed)
         for part in () if self._obstacle else self.tested.values():
             self.suites.validate(part)
 
@@ -113,7 +114,7 @@ class Checker:
         return speed if self._obstacle else self.judge.labelled(speed)
 
     def check(self, attempt: Attempt, pinned: str = "") -> Results:
-        """`pinned` is the model of device on which the class is timed, once there is one."""
+        """`pinned` is the device and the scale that the class's first timing fixed, once there is one."""
         found = isolated(lambda: self._check(attempt, pinned), attempt.id)
         return (found,) if isinstance(found, Result) else found
 

@@ -129,7 +129,9 @@ class Previews:
         from grader.checks.code import CodeJudge
         from grader.sandbox.secrets import Secrets
 
-        return CodeJudge(self._device, self.assignment.limits, Secrets(()), unconfined=True, plots=False)
+        return CodeJudge(
+            self._device, self.assignment.limits, Secrets(()), unconfined=True, plots=False, self_check=True
+        )
 
     def _program(self, problem: Problem, source: str) -> Results:
         assert problem.code
@@ -138,6 +140,8 @@ class Previews:
         correct, speed = self._judge.check(problem.code, problem.parts[0].plugin, source)
         if correct.verdict in ("wrong", "partial"):
             return replace(correct, verdict="wrong", message=f"Public cases: {correct.message}"), speed
+        if correct.verdict == "review":
+            return replace(correct, verdict="unchecked"), Result("unchecked", "It was not timed here.")
         passed = correct.message.replace("All ", "The ", 1).replace(" cases", " public cases", 1)
         return (
             replace(correct, verdict="unchecked", message=f"{passed} The hidden cases were not checked."),

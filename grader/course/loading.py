@@ -210,7 +210,7 @@ def _solution(name: str, reference: Path, code: CodeTask | None, parts: Sequence
     """As Markdown, without the heading that repeats the problem's."""
     file = reference / "solutions" / f"{name}.md"
     pieces = [re.sub(r"\A\s*##? .*\n", "", text_of(file))] if file.is_file() else []
-    for device in code.speed if code else ():
+    for device in (code.speed or ("cpu", "cuda")) if code else ():
         if code and (file := reference / device / f"{code.function}.py").is_file():
             pieces.append(f"### For the {device}\n\n````python\n{text_of(file)}\n````")
     for suite in filter(None, (part.suite for part in parts)):
