@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from grader.checks.checker import Attempt, Checker, Results
+from grader.checks.pinning import pin_of
 from grader.classes.fingerprints import Fingerprints
 from grader.classes.pools import Pending, Pool
 from grader.classes.progress import Progress
@@ -33,6 +34,7 @@ class Marking:
         self._progress = progress
         self._fingerprints = Fingerprints(checker)
         self._asked: set[str] = set()
+        self._timed = {name for name, task in checker.tasks.items() if any(part.kind == "speed" for part in task.parts)}
 
     def reports(self, uploads: Iterable[Upload]) -> Iterator[Report]:
         waiting: deque[_Waiting] = deque()
@@ -53,10 +55,12 @@ class Marking:
         written = [attempt for attempt in new if attempt.id not in self._checker.tasks]
         waiting = _Waiting(script, fingerprints, [])
         for batch in filter(None, [written, *programs]):
-            pinned = self._progress.device(self._checker.device)
+            is_timed = batch[0].id in self._timed
+            scale = self._progress.device(self._scale_key(batch[0])) if is_timed else ""
+            pinned = scale or self._progress.device(self._checker.device)
             waiting.batches.append((batch, self._pool.submit(batch, pinned)))
-            if batch is not written and not pinned:
-                # The first timing decides the device for all the others, so nothing runs beside it.
+            if is_timed and not scale:
+                # The first timing decides the device and the scale for all the others, so nothing runs beside it.
                 self._keep(waiting, *waiting.batches.pop())
         return waiting
 
@@ -70,10 +74,16 @@ class Marking:
             return replace(report, timeliness=timeliness_of(waiting.script.upload, due, self._checker.assignment.late))
         return report
 
+    def _scale_key(self, attempt: Attempt) -> str:
+        """It changes with the task or its references, so a scale lasts as long as the results that rest on it."""
+        return self._fingerprints.of(Attempt(attempt.id, ()))
+
     def _keep(self, waiting: _Waiting, batch: list[Attempt], pending: Pending) -> None:
         found: dict[str, Results] = dict(zip((waiting.fingerprints[each] for each in batch), pending(), strict=True))
-        for *_, last in found.values():
+        for attempt, (*_, last) in zip(batch, found.values(), strict=True):
             if last.measurements.get("efficiency") is not None:
                 self._progress.pin(self._checker.device, str(last.measurements["device"]))
+            if pin := pin_of(last):
+                self._progress.pin(self._scale_key(attempt), pin)
         self._progress.keep(found)
         self._asked -= found.keys()
