@@ -71,6 +71,7 @@ def bytes_needed(calls: Calls) -> int:
 def check_cases(runner: Runner, task: KernelTask, calls: Calls) -> Checked:
     checked = Checked(dict.fromkeys(calls, "not run, since the program kept crashing."))
     wrong: list[WrongOutput] = []
+    cases_by_error: dict[str, str] = {}
     are_only_outputs_wrong, restarts = True, 0
     for name, case in calls.items():
         faults: list[str] = []
@@ -81,7 +82,8 @@ def check_cases(runner: Runner, task: KernelTask, calls: Calls) -> Checked:
             try:
                 output, after = made(runner, call)
             except (Raised, Stopped) as error:
-                faults.append(f"{setting} {error}")
+                first = cases_by_error.setdefault(str(error), name)
+                faults.append(f"{setting} {error}" if first == name else f"the same error as in “{first}”.")
                 is_lost = isinstance(error, Stopped) or "broken device" in error.causes
                 if isinstance(error, Raised):
                     checked.raised[name] = call, error
@@ -95,6 +97,7 @@ def check_cases(runner: Runner, task: KernelTask, calls: Calls) -> Checked:
         if _lacks_a_dtype(runner, case):
             del checked.faults[name]
             checked.raised.pop(name, None)
+            cases_by_error = {error: case for error, case in cases_by_error.items() if case != name}
         else:
             checked.faults[name] = next(iter(faults), None)
             wrong += outputs

@@ -40,6 +40,11 @@ def test_a_crash_or_an_exception_costs_its_own_case_alone(run, reference):
     assert "dtype is torch.float32" in faults["bfloat16"]
 
 
+def test_an_error_that_several_cases_meet_is_spelt_out_once(run):
+    faults = run("def rmsnorm(x, weight, eps): return y", cases=["usual sizes", "one row"]).faults
+    assert "NameError" in faults["usual sizes"] and faults["one row"] == "the same error as in “usual sizes”."
+
+
 def test_a_program_that_needs_a_gpu_is_not_failed_on_a_cpu(run):
     findings = run("def rmsnorm(x, weight, eps):\n    assert x.is_cuda")
     assert "needs a GPU" in findings.undecided and not findings.faults
