@@ -27,7 +27,9 @@ def unread_files(files: Files, understood: Collection[str], outline: Outline, an
         # Beside answers, a data set is only a data set. So are notes, if their student knows how to head an answer.
         needs_headings = bool(outline.parts) and not any(part in answered for part in outline.parts)
         suspect = (Kind.OTHER, Kind.LATEX, Kind.WORD, *(Kind.MARKDOWN, Kind.NOTEBOOK, Kind.TYPED) * needs_headings)
-        rest = [name for name in rest if kinds[name] in suspect]
+        # A function that was not found may stand in any code, under another name or as a class.
+        code = (Kind.PYTHON, Kind.NOTEBOOK) * any(function not in answered for function in outline.functions)
+        rest = [name for name in rest if kinds[name] in (*suspect, *code)]
     return [*rest, *files.links]
 
 
