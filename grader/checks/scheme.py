@@ -6,6 +6,7 @@ must claim one as plainly as it would have to claim the key.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pydantic import Field
@@ -72,6 +73,8 @@ def prepared(prepare: Prepare, part: Part, assignment: Assignment) -> Check[Any]
     ours = [name for name, each in scheme.mistakes.items() if each.points or part.kind not in _NAME_THEIR_MISTAKES]
     if theirs := {name: each.model_dump() for name, each in scheme.mistakes.items() if name not in ours}:
         secret = replace(secret, values={**secret.values, "mistakes": theirs})
+    if part.question.values.get("entry_points") or any(each.points for each in scheme.mistakes.values()):
+        prepare = partial(_with_no_suggestion_of_none, prepare)
     first = prepare(replace(part, secret=secret), assignment)
     if not (scheme.also_accepted or ours):
         return first
@@ -91,6 +94,17 @@ def prepared(prepare: Prepare, part: Part, assignment: Assignment) -> Check[Any]
         first.shape if len(shapes) == 1 else None,
         first.key,
     )
+
+
+def _with_no_suggestion_of_none(prepare: Prepare, part: Part, assignment: Assignment) -> Check[Any]:
+    """An answer goes to review before its part marks are counted, so one that is not right may still earn some."""
+    check = prepare(part, assignment)
+
+    def judge(answer: object, earlier: Sequence[Numbers | None]) -> Result:
+        result = check.judge(answer, earlier)
+        return replace(result, suggested=None) if result.suggested == "wrong" else result
+
+    return replace(check, judge=judge)
 
 
 def _with_a_value(prepare: Prepare, part: Part, assignment: Assignment) -> Check[Any]:
@@ -121,7 +135,7 @@ class _Marking:
             if result.verdict == "correct":
                 return result
             results.append(result)
-        best = max(results, key=lambda each: (each.verdict in _TO_A_PERSON, each.share))
+        best = max(results, key=lambda each: (each.verdict in _TO_A_PERSON, each.suggested == "correct", each.share))
         notes = dict.fromkeys(each.instructor_note for each in (best, *results))
         return replace(best, instructor_note="\n".join(filter(None, notes)))
 
