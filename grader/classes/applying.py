@@ -1,116 +1,251 @@
 """Which decisions count. They are stored apart and applied when a report is written, so a regrade can't erase them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
-from grader.checks.checker import isolated
-from grader.checks.written import WrittenChecks
-from grader.classes.decisions import Decision
+from grader.classes import rubrics
+from grader.classes.decisions import Decision, History, Ruling
+from grader.classes.rechecking import Checks
+from grader.classes.rubrics import Rubric
+from grader.course.settings import AssignmentError
 from grader.grading import digest_of_answer
-from grader.report import PartReport, Report, Result, Verdict
+from grader.report import Marked, MarkedItem, PartReport, Report, Result, Verdict
 from grader.submissions.identity import Directory
 from grader.submissions.names import listed
 
 ByPart = Mapping[str, Sequence[Decision]]
 """The decisions on one submission, oldest first."""
+WITH_PICTURES = "-"
+"""In a part's digest, it stands between that of the answer's text and that of its pictures."""
+
+_TO_STUDENTS = {
+    "full marks": "Everyone gets full marks for this part.",
+    "dropped": "This part was dropped, and counts for nobody.",
+}
 
 
 class Standing:
     """A history of decisions, sorted onto the submissions of a class as it is now."""
 
-    def __init__(self, history: Sequence[Decision], assignment: str, parts: Sequence[str], class_: Directory) -> None:
+    def __init__(
+        self, history: History, assignment: str, parts: Sequence[str], class_: Directory, checks: Checks
+    ) -> None:
+        self._checks = checks
         self._by_name: dict[str, dict[str, list[Decision]]] = {}
-        self._idle: dict[tuple[str, str], dict[str, Decision]] = {}
+        self._idle: dict[tuple[str, str], dict[str, list[Decision]]] = {}
+        self._rulings: dict[str, list[Ruling]] = {}
+        self._idle_rulings: list[str] = []
+        self._rubrics: dict[str, Rubric] = {}
         known = set(parts)
-        for decision in history:
+
+        def why_idle(each: Decision | Ruling) -> str:
+            if each.assignment != assignment:
+                return f"it was made for the assignment `{each.assignment}`"
+            return "the assignment no longer has that part" * (each.part not in known)
+
+        for decision in history.decisions:
             successors = class_.successors(decision.submission, decision.keys)
-            if decision.assignment != assignment:
-                reason = f"it was made for the assignment `{decision.assignment}`"
-            elif decision.part not in known:
-                reason = "the assignment no longer has that part"
-            elif not successors:
-                reason = "no submission is that student's now"
-            else:
-                for name in successors:
-                    self._by_name.setdefault(name, {}).setdefault(decision.part, []).append(decision)
+            if reason := why_idle(decision) or "no submission is that student's now" * (not successors):
+                self._idle.setdefault((decision.submission, reason), {}).setdefault(decision.part, []).append(decision)
                 continue
-            if decision.counts:
-                self._idle.setdefault((decision.submission, reason), {})[decision.part] = decision
+            for name in successors:
+                self._by_name.setdefault(name, {}).setdefault(decision.part, []).append(decision)
+        undone = {ruling.undoes for ruling in history.rulings}
+        for ruling in history.rulings:
+            if ruling.kind == "withdrawal" or ruling.id in undone:
+                continue
+            if reason := why_idle(ruling):
+                line = f"{ruling.part}: what was decided for the whole part ({ruling.kind}) does not count"
+                self._idle_rulings += [f"{line}, since {reason}. It is kept."] * (ruling.kind != "rubric")
+            elif ruling.kind == "rubric":
+                self._rubrics[ruling.part] = rubrics.loaded(ruling.content)
+            else:
+                self._rulings.setdefault(ruling.part, []).append(ruling)
 
     def on(self, submission: str) -> ByPart:
         return self._by_name.get(submission, {})
 
+    def rulings(self, part: str) -> Sequence[Ruling]:
+        """Those that have not been taken back."""
+        return self._rulings.get(part, ())
+
+    def for_everyone(self, part: str) -> Ruling | None:
+        """Full marks, or the dropping of the part. While one stands, no decision on an answer counts."""
+        return next((each for each in reversed(self.rulings(part)) if each.kind in _TO_STUDENTS), None)
+
+    def keys(self, part: str) -> list[str]:
+        return [each.content for each in self.rulings(part) if each.kind == "key"]
+
     def idle(self) -> Iterator[str]:
         """A line for the decisions that belong to no part of any submission."""
-        for (submission, reason), latest in self._idle.items():
-            if given := [f"{part}: {_given(each)}" for part, each in latest.items() if not each.is_withdrawal]:
+        for (submission, reason), by_part in self._idle.items():
+            if given := [f"{part}: {_given(left[-1])}" for part, own in by_part.items() if (left := _left(own))]:
                 yield f"{submission}: a marker's decision does not count, since {reason}. It is kept ({listed(given)})."
+        yield from self._idle_rulings
+
+    def by_accepted_keys(self, report: Report) -> Report:
+        """The grader's own report, had it known the keys that markers have accepted."""
+        if not self._rulings:
+            return report
+        return replace(report, parts=tuple(self._by_accepted_keys(report, part) for part in report.parts))
+
+    def _by_accepted_keys(self, report: Report, part: PartReport) -> PartReport:
+        if not (keys := self.keys(part.id)):
+            return part
+        # An assignment that cannot be loaded at all is no fault of a key's.
+        self._checks.of(report)
+        try:
+            result = self._checks.by_more_keys(report, part, keys)
+        except AssignmentError as error:
+            result = replace(part.result, alert=f"{part.id}: the keys accepted at the desk do not count. {error}")
+        return part if result is part.result else replace(part, result=result)
+
+    def decided(self, report: Report, decisions: ByPart | None = None) -> Report:
+        """The report as the markers left it. A decision on an answer that has since changed is flagged, not applied.
+
+        Other `decisions` than the stored ones can be tried out.
+        """
+        decisions = self.on(report.submission) if decisions is None else decisions
+        if not (decisions or self._rulings):
+            return report
+        latest = [(part, current(decisions, part)) for part in self.by_accepted_keys(report).parts]
+        corrected = {
+            part.id: each.correction for part, each in latest if each and each.correction and is_about(each, part)
+        }
+        parts = []
+        for part, decision in latest:
+            if ruling := self.for_everyone(part.id):
+                parts.append(_ruled(part, ruling))
+                continue
+            result = self._as_corrected(report, part, corrected) if corrected else part.result
+            if decision:
+                whose = f"{report.submission}, {part.id}: a marker's decision"
+                if is_about(decision, part):
+                    result = _applied(part, result, decision, self._rubrics.get(part.id, ()), whose)
+                else:
+                    alert = f"{whose} does not count, since the answer has changed. It is kept ({_given(decision)})."
+                    result = replace(result, alert=alert)
+            parts.append(part if result is part.result else replace(part, result=result))
+        return replace(report, parts=tuple(parts))
+
+    def _as_corrected(self, report: Report, part: PartReport, corrected: Mapping[str, str]) -> Result:
+        checks = self._checks.of(report)[1]
+        was_read = part.verdict not in ("missing", "unreadable") and not part.is_in_unread_file
+        builds_on_one = was_read and any(earlier in corrected for earlier in checks.follows(part.id))
+        if not (checks.has(part.id) and (part.id in corrected or builds_on_one)):
+            return part.result
+        answers = {each.id: each.answer for each in report.parts} | dict(corrected)
+        try:
+            return self._checks.result(report, part.id, answers, self.keys(part.id))
+        except AssignmentError:
+            return self._checks.result(report, part.id, answers)
 
 
 def is_about(decision: Decision, part: PartReport) -> bool:
     """Whether the answer is still the one that the marker saw. A new unread file does not undo a mark for none."""
-    return decision.digest == part.digest or (part.is_in_unread_file and decision.digest == digest_of_answer(""))
+    # Pictures are left out of the digest where no person has to look, and by earlier releases.
+    then, now = decision.digest, part.digest
+    is_same = then in (now, now.partition(WITH_PICTURES)[0]) or now == then.partition(WITH_PICTURES)[0]
+    return is_same or (part.is_in_unread_file and decision.digest == digest_of_answer(""))
 
 
 def current(decisions: ByPart, part: PartReport) -> Decision | None:
-    """The last on this very answer or, if there is none, the last on an earlier one. None if it was taken back."""
+    """The last on this very answer or, if there is none, the last on an earlier one. None if all were taken back."""
+    return left[-1] if part.id in decisions and (left := layers(decisions, part)) else None
+
+
+def layers(decisions: ByPart, part: PartReport) -> list[Decision]:
+    """The current decision comes last. Each before it counts again when those after it are taken back."""
     counting = [each for each in decisions.get(part.id, ()) if each.counts]
-    last = ([each for each in counting if is_about(each, part)] or counting)[-1:]
-    return last[0] if last and not last[0].is_withdrawal else None
+    return _left([each for each in counting if is_about(each, part)] or counting)
 
 
-def decided(report: Report, decisions: ByPart, checks: Callable[[], WrittenChecks]) -> Report:
-    """The report as the markers left it. A decision on an answer that has since changed is flagged, not applied.
-
-    `checks` is called only where an answer was corrected.
-    """
-    if not decisions:
-        return report
-    latest = [(part, current(decisions, part)) for part in report.parts]
-    corrected = {part.id: each.correction for part, each in latest if each and each.correction and is_about(each, part)}
-    answers = {part.id: part.answer for part in report.parts} | corrected
-    parts = []
-    for part, decision in latest:
-        result = part.result
-        if corrected and _is_checked_again(part, corrected, checks()):
-            result = isolated(partial(checks().result, part.id, answers), part.id)
-        if decision:
-            whose = f"{report.submission}, {part.id}: a marker's decision"
-            if is_about(decision, part):
-                result = _applied(part, result, decision, whose)
-            else:
-                alert = f"{whose} does not count, since the answer has changed. It is kept ({_given(decision)})."
-                result = replace(result, alert=alert)
-        parts.append(part if result is part.result else replace(part, result=result))
-    return replace(report, parts=tuple(parts))
+def _left(decisions: Sequence[Decision]) -> list[Decision]:
+    left: list[Decision] = []
+    for decision in (each for each in decisions if each.counts):
+        if not decision.is_withdrawal:
+            left.append(decision)
+        else:
+            left = [each for each in left if decision.undoes not in (None, each.id)]
+    return left
 
 
 def automatic_of(part: PartReport) -> str:
     return f"{part.verdict} (of {part.max_points:g})"
 
 
-def _is_checked_again(part: PartReport, corrected: Mapping[str, str], checks: WrittenChecks) -> bool:
-    was_read = part.verdict not in ("missing", "unreadable") and not part.is_in_unread_file
-    builds_on_one = was_read and any(earlier in corrected for earlier in checks.follows(part.id))
-    return checks.has(part.id) and (part.id in corrected or builds_on_one)
+def _ruled(part: PartReport, ruling: Ruling) -> PartReport:
+    comment = "\n\n".join(filter(None, [_TO_STUDENTS[ruling.kind], ruling.content]))
+    is_dropped = ruling.kind == "dropped"
+    result = replace(
+        part.result,
+        verdict="unchecked" if is_dropped else "correct",
+        message=comment,
+        marked=Marked(comment),
+        mistake=None,
+        faulty_link=None,
+        suggested=None,
+        alert="",
+    )
+    return replace(part, result=result, max_points=0 if is_dropped else part.max_points)
 
 
-def _applied(part: PartReport, result: Result, decision: Decision, whose: str) -> Result:
+def _applied(part: PartReport, result: Result, decision: Decision, rubric: Rubric, whose: str) -> Result:
     said = [f"A marker took your answer to mean `{decision.correction}`."] * bool(decision.correction)
+    marked = Marked(decision.comment, (), decision.correction)
     if decision.points is None:
-        return replace(result, message="\n".join(filter(None, [result.message, *said, decision.comment])))
-    share = min(decision.points / part.max_points, 1) if part.max_points else 1
+        message = "\n".join(filter(None, [result.message, *said, decision.comment]))
+        return replace(result, message=message, marked=replace(marked, feedback=result.message))
+    points, alert = decision.points, ""
+    if decision.items:
+        followed = rubrics.total(decision.items, decision.adjustment, rubric, part.max_points)
+        if followed is None:
+            alert = f"{whose} stands as it was given, but the rubric has lost an item that it applied."
+        else:
+            points, marked = followed, replace(marked, items=_items(decision, rubric))
+            if rubrics.lacks_an_item(decision.items, rubric):
+                alert = f"{whose} stands, but the rubric has gained an item since."
+    share = min(points / part.max_points, 1) if part.max_points else 1
     verdict: Verdict = "correct" if share == 1 else "partial" if share else "wrong"
-    alert = ""
-    if decision.automatic != automatic_of(part):
+    if decision.automatic != automatic_of(part) and not _has_caught_up(part, decision, share):
         alert = f"{whose} stands, but the grader's own verdict is now {automatic_of(part)}, not {decision.automatic}."
-    message = "\n".join(filter(None, ["A marker has decided this.", *said, decision.comment]))
+    lines = ["A marker has decided this.", *said, *map(_in_words, marked.items), decision.comment]
+    message = "\n".join(filter(None, lines))
     if verdict == result.verdict or part.kind in ("code", "speed"):
         message = f"{message}\n\nThe grader said: {result.message}"
+        marked = replace(marked, feedback=result.message)
     return replace(
-        result, verdict=verdict, partial_share=share, message=message, mistake=None, faulty_link=None, alert=alert
+        result,
+        verdict=verdict,
+        partial_share=share,
+        message=message,
+        mistake=None,
+        faulty_link=None,
+        alert=alert,
+        marked=marked,
     )
+
+
+def _has_caught_up(part: PartReport, decision: Decision, share: float) -> bool:
+    """Whether the marker gave full marks, and another key now gives them too."""
+    return part.verdict == "correct" and bool(part.result.other_key) and share == 1 and not decision.items
+
+
+def _items(decision: Decision, rubric: Rubric) -> tuple[MarkedItem, ...]:
+    """An item that a marker added for other scripts is not one that this student has missed."""
+    applied = {each.id: each for each in decision.items}
+    found = [
+        MarkedItem(item.criterion, item.points, applied[item.id].earned_by(item))
+        for item in rubric
+        if item.id in applied and (item.authored or applied[item.id].earned)
+    ]
+    by_hand = [MarkedItem("Adjusted by the marker", decision.adjustment, decision.adjustment)]
+    return (*found, *by_hand * bool(decision.adjustment))
+
+
+def _in_words(item: MarkedItem) -> str:
+    earned = f"{round(item.earned, 2):g}"
+    return f"- {earned}: {item.criterion}" if item.points < 0 else f"- {earned} of {item.points:g}: {item.criterion}"
 
 
 def _given(decision: Decision) -> str:

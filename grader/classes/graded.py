@@ -1,13 +1,13 @@
 """A class as its last run stored it, for the desk and for export."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping
 from pathlib import Path
 
 from grader.checks.written import WrittenChecks
-from grader.classes.applying import Standing, decided
-from grader.classes.decisions import Decision, history
+from grader.classes.applying import Standing
+from grader.classes.decisions import History, history
 from grader.classes.progress import LastRun, Progress
+from grader.classes.rechecking import Checks
 from grader.course.loading import load_assignment
 from grader.course.model import Assignment
 from grader.course.settings import running_plugins
@@ -41,20 +41,16 @@ class GradedClass:
         """Any report has the assignment's name, title and parts."""
         return next(iter(self.scripts.values()))[1]
 
-    def standing(self, history: Sequence[Decision]) -> Standing:
-        return Standing(history, self.first.assignment, [part.id for part in self.first.parts], self.directory)
+    def standing(self, known: History, checks: Checks) -> Standing:
+        return Standing(known, self.first.assignment, [part.id for part in self.first.parts], self.directory, checks)
 
     def as_marked(self, out: Path, moved_to: str | None) -> tuple[list[tuple[Upload, Report]], list[str]]:
         """Every report as the markers left it, and a line for the decisions that belong to none.
 
         The assignment is loaded only where an answer has to be checked again.
         """
-        standing = self.standing(history(out))
-        checks = cache(lambda: self.assignment(moved_to)[1])
-        graded = [
-            (upload, decided(report, standing.on(name), checks)) for name, (upload, report) in self.scripts.items()
-        ]
-        return graded, list(standing.idle())
+        standing = self.standing(history(out), Checks(lambda: self.assignment(moved_to)))
+        return [(upload, standing.decided(report)) for upload, report in self.scripts.values()], list(standing.idle())
 
     def assignment(self, moved_to: str | None) -> tuple[Assignment, WrittenChecks]:
         """Raises AssignmentError too."""

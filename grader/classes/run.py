@@ -4,18 +4,18 @@ import contextlib
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
 from grader.checks.checker import Checker
 from grader.classes import decisions
-from grader.classes.applying import Standing, decided
+from grader.classes.applying import Standing
 from grader.classes.earlier import Earlier
-from grader.classes.keeping import keep_files
+from grader.classes.keeping import HandIn
 from grader.classes.marking import Marking
 from grader.classes.pools import Pool, PoolError, ThisProcess
 from grader.classes.progress import Progress
+from grader.classes.rechecking import Checks
 from grader.report import PartReport, Report, Result
 from grader.reports import folder
 from grader.reports.outcome import Move, Outcome
@@ -60,22 +60,26 @@ def grade_class(
         earlier = Earlier(progress, assignment, directory)
         folder.mark_unfinished(out)
         decisions.bring_up_to_date(out, assignment, directory, earlier.former_name)
-        standing = Standing(decisions.history(out), assignment.name, [part.id for part in assignment.parts], directory)
+        history, checks = decisions.history(out), Checks(lambda: (assignment, checker.written))
+        # The last run's marks followed the rubrics as they were then.
+        standing_then, standing = (
+            Standing(each, assignment.name, [part.id for part in assignment.parts], directory, checks)
+            for each in (history, decisions.take_in_rubrics(out, assignment, history))
+        )
         marking = Marking(checker, pool, progress)
         shared: dict[Hashable, PartReport] = {}
         graded, moves = [], []
-        for upload, automatic in zip(found.uploads, shown(marking.reports(found.uploads)), strict=True):
-            progress.note(upload, automatic)
-            as_marked = partial(decided, decisions=standing.on(upload.name), checks=lambda: checker.written)
-            report = as_marked(automatic)
+        for upload, checked in zip(found.uploads, shown(marking.reports(found.uploads)), strict=True):
+            hand_in = HandIn(checked, marking.files_to_keep, assignment)
+            progress.note(upload, automatic := hand_in.report())
+            report = standing.decided(automatic)
             if (name := earlier.names.get(upload.name)) and name != upload.name:
                 folder.rename_submission(out, name, upload.name)
             folder.write_submission(out, report, assignment)
-            waits = any(part.needs_a_person for part in automatic.parts)
-            keep_files(folder.folder_of(out, upload.name), marking.files_to_keep if waits else {}, assignment.limits)
+            hand_in.keep(folder.folder_of(out, upload.name))
             graded.append((upload, replace(report, parts=tuple(_light(part, shared) for part in report.parts))))
             if name and earlier.former_name and (before := progress.script(name)):
-                moves += _moves(upload, as_marked(before[1]), report)
+                moves += _moves(upload, standing_then.decided(before[1], standing.on(upload.name)), report)
         notes = [*found.warnings, *earlier.notes(out, found)]
         warnings = [*notes, *standing.idle(), *alerts([report for _, report in graded])]
         warnings += folder.write_gradebook(out, graded)
@@ -104,4 +108,6 @@ def _light(part: PartReport, shared: dict[Hashable, PartReport]) -> PartReport:
 def _moves(upload: Upload, before: Report, after: Report) -> list[Move]:
     old, new = ({part.id: part.points for part in report.parts} for report in (before, after))
     parts = tuple(part for part in old | new if old.get(part, 0) != new.get(part, 0))
+    percents = {report.timeliness.percent if report.timeliness else 0 for report in (before, after)}
+    parts += ("lateness",) * (len(percents) > 1 and before.score != after.score)
     return [Move(upload, before.score, after.score, parts)] if parts else []

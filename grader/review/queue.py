@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from grader.immutable import immutable
-from grader.reports.statistics import likeness
+from grader.reports.grouping import likeness
 from grader.review.desk import Entry
 
 
@@ -18,6 +18,10 @@ class Stack:
         return self.entries[0]
 
     @property
+    def aliases(self) -> list[str]:
+        return [entry.alias for entry in self.entries]
+
+    @property
     def is_waiting(self) -> bool:
         return any(entry.is_waiting for entry in self.entries)
 
@@ -25,19 +29,26 @@ class Stack:
         return any(entry.alias == alias for entry in self.entries)
 
 
+def group_of(entry: Entry) -> tuple[object, ...]:
+    """Equal for answers that are equivalent, whatever has been decided of them."""
+    result = entry.automatic.result
+    # An essay may say no more than "see my sketch".
+    is_alone = entry.automatic.kind == "text" and entry.has_pictures and entry.automatic.verdict != "missing"
+    return likeness(entry.automatic), entry.suggestion, result.pictures, is_alone and entry.alias
+
+
 def stacks(entries: Sequence[Entry], *, everything: bool) -> list[Stack]:
     """They go by the grader's own results, so the order stays as decisions are made."""
     alike: dict[tuple[object, ...], list[Entry]] = {}
     for entry in entries:
         if everything or entry.was_waiting:
-            alike.setdefault(likeness(entry.automatic), []).append(entry)
+            alike.setdefault(group_of(entry), []).append(entry)
     found: list[Stack] = []
     for group in sorted(alike.values(), key=lambda group: (group[0].automatic.verdict == "correct", -len(group))):
-        # Those that were decided apart are shown apart.
-        by_mark: dict[object, list[Entry]] = {}
+        # Those that were decided apart are shown apart, even if they were given the same.
+        by_save: dict[object, list[Entry]] = {}
         for entry in group:
-            by_mark.setdefault(
-                (entry.is_waiting, entry.now.points, entry.correction, entry.decision and entry.decision.comment), []
-            ).append(entry)
-        found += map(Stack, by_mark.values())
+            save = entry.decision and (entry.decision.marker, entry.decision.at)
+            by_save.setdefault((save, entry.is_waiting, entry.now.points, entry.correction), []).append(entry)
+        found += map(Stack, by_save.values())
     return found

@@ -10,6 +10,7 @@ from grader.submissions.files import Files
 from grader.submissions.kinds import Kind
 from grader.submissions.model import Answer, Outline, UnreadableFile
 from grader.submissions.names import HANDOUT_FILES
+from grader.submissions.pictures import FIGURE_TYPES, is_picture
 from grader.submissions.sections import A_PICTURE
 
 
@@ -41,11 +42,19 @@ def _kinds(files: Files) -> dict[str, Kind]:
 def files_to_keep(
     files: Files, unread: Collection[str], answers: Iterable[Answer]
 ) -> dict[str, Callable[[int], bytes]]:
-    """Those that were not read and, if an answer is in doubt or has a picture, those that may show it."""
+    """Those that were not read and, if there are pictures or an answer is in doubt, those that may show it."""
     names = list(unread)
-    if any(each.doubt or each.unseen or each.alternative is not None or A_PICTURE in each.text for each in answers):
+    if _has_pictures(files) or any(
+        each.doubt or each.unseen or each.alternative is not None or A_PICTURE in each.text for each in answers
+    ):
         names += [name for name, kind in _kinds(files).items() if kind not in (Kind.DATA, Kind.PYTHON, Kind.JSON)]
     return {name: files.readers[name] for name in names if name in files.readers}
+
+
+def _has_pictures(files: Files) -> bool:
+    notebooks = (text.content for text in files.texts.values() if text.kind is Kind.NOTEBOOK)
+    has_figures = any(f'"{media_type}"' in notebook for notebook in notebooks for media_type in FIGURE_TYPES)
+    return has_figures or any(map(is_picture, files.others))
 
 
 def digest_of(names: Sequence[str], files: Files, limits: Limits) -> str:

@@ -5,8 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from grader.classes import decisions
+from grader.review.claims import Marker
 from grader.review.desk import Desk
-from grader.review.views import Marker, Redirect, Views
+from grader.review.marking import Marking
+from grader.review.rendering import Redirect
 
 
 def entries(desk, part, *names):
@@ -15,9 +17,10 @@ def entries(desk, part, *names):
 
 
 def submit(desk, part, names, marker="first", seen=None, **fields):
+    """With only the fields that the first release's form had."""
     scripts = [f"{each.alias}:{each.automatic.digest}" for each in entries(desk, part, *names.split())]
     form = {"seen": desk.refresh() if seen is None else seen, "action": "mark", **fields}
-    page = Views(desk, Marker(marker, False), "/").submit(
+    page = Marking(desk, Marker(marker, False), "/").submit(
         part, {"script": scripts, **{name: [str(value)] for name, value in form.items()}}
     )
     desk.publish()
@@ -47,7 +50,7 @@ def test_a_decision_on_an_answer_that_has_changed_is_flagged_and_does_not_count(
     assert "rushed, walk.why: a marker's decision does not count" in output and "rushed: 2 -> 0" in output
     assert entries(desk, "walk.why", "rushed")[0].is_waiting
     form = {"script": [f"{stale.alias}:{stale.automatic.digest}"], "points": ["2"], "seen": ["9"]}
-    assert "has changed" in Views(desk, Marker("first", False), "/").submit("walk.why", form)
+    assert "has changed" in Marking(desk, Marker("first", False), "/").submit("walk.why", form)
 
 
 def test_a_new_key_rechecks_a_correction_and_flags_an_override(graded):
@@ -73,7 +76,7 @@ def test_two_markers_at_once_lose_nothing(graded):
     assert "Another marker has just decided" in pages[1 - winner]
     submit(desks[1 - winner], "walk.why", "careful", seen=0, points=0.5)
     assert graded.scores() == [0.5, winner + 1, 1]
-    history = decisions.history(graded.out)
+    history = decisions.history(graded.out).decisions
     assert [(each.marker, each.counts) for each in history[:2]] == [
         (f"marker {winner}", True),
         (f"marker {1 - winner}", False),
@@ -100,7 +103,7 @@ def test_a_decision_that_a_crash_kept_from_the_results_gets_there_at_the_next_st
 @pytest.mark.parametrize("points", ["", "3", "-1", "nan", "two"])
 def test_points_out_of_range_are_refused_and_the_comment_is_kept(graded, points):
     page = submit(Desk(graded.out), "walk.why", "rushed", points=points, comment="A long comment")
-    assert "from 0 to 2" in page and "A long comment" in page and not decisions.history(graded.out)
+    assert "from 0 to 2" in page and "A long comment" in page and not decisions.history(graded.out).decisions
 
 
 def test_a_damaged_file_of_decisions_stops_a_run_and_is_left_alone(graded):

@@ -6,8 +6,9 @@ import sqlite3
 import pytest
 
 from grader.classes import decisions
+from grader.review.claims import Marker
 from grader.review.desk import Desk
-from grader.review.views import Marker, Views
+from grader.review.views import Views
 
 METADATA = "{}:\n  :submitters:\n  - {{':name': Careful, ':sid': 1, ':email': {}@example.edu}}\n"
 
@@ -87,12 +88,12 @@ def test_a_roster_keeps_a_mark_with_a_student_whose_file_is_named_anew(term):
 
 
 def as_version_1(out, owner):
-    """Version 1 had the same columns but two, and filed a decision under its submission's owner."""
+    """Version 1 had fewer columns and no rulings, and filed a decision under its submission's owner."""
     with contextlib.closing(sqlite3.connect(out / decisions.FILE)) as database:
         database.execute("UPDATE decisions SET submission = ?", [owner])
-        database.executescript(
-            "ALTER TABLE decisions DROP keys; ALTER TABLE decisions DROP statement; PRAGMA user_version = 1;"
-        )
+        for column in ("keys", "statement", "items", "adjustment", "undoes"):
+            database.execute(f"ALTER TABLE decisions DROP {column}")
+        database.executescript("DROP TABLE rulings; PRAGMA user_version = 1;")
 
 
 def test_a_decision_of_version_1_survives_new_names_for_the_student_and_the_assignment(term):

@@ -9,8 +9,10 @@ from urllib.request import urlopen
 
 import pytest
 
+from grader.review.claims import Marker
 from grader.review.desk import Desk
-from grader.review.views import Marker, Redirect, Views
+from grader.review.rendering import Redirect
+from grader.review.views import Views
 
 SHEET = "Student,ID,Quiz (7)\nPoints Possible,,10\nCareful,101,\nRushed,102,\n"
 CAREFUL, RUSHED = "careful_101_9001_answers.md", "rushed_102_9002_"

@@ -1,0 +1,3 @@
+format: 1
+title: A quiz
+problems: [q1]

@@ -1,0 +1,2 @@
+def value() -> int:
+    return 3**2
