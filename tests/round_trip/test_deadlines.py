@@ -150,6 +150,16 @@ def test_hand_marks_lose_their_share_once_in_every_output(term):
         term.grade(files, roster)
 
 
+def test_a_new_deadline_or_extension_checks_nothing_again_and_says_whose_marks_moved(term):
+    roster = "id,submitted,extension\na,2026-03-06 12:00,{}\nb,2026-03-07 12:00,\nc,2026-03-01 12:00,\n"
+    term.grade({f"{name}.md": term.work() for name in "abc"}, roster.format(""))
+    said = term.grade(roster=roster.format("1 day"))
+    assert "Answers checked: 0." in said and "a: 1.8 -> 2 (lateness)" in said and "b: 1.6" not in said
+    term.set_settings(DUE.replace("03-05", "03-06") + LATE)
+    said = term.grade(roster=roster.format("1 day"))
+    assert "Answers checked: 0." in said and "b: 1.6 -> 1.8 (lateness)" in said and "c: 2" not in said
+
+
 def test_canvas_late_mark_alone_costs_nothing_unless_the_assignment_prices_it(term):
     files = {f"{name}_{n}_50{n}_answers.md": term.work() for n, name in enumerate(("ann_LATE", "bo", "cy_LATE"), 1)}
     assert "the time is unknown, so nothing is deducted (2): ann_1; cy_3" in term.grade(files)
