@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.classes import decisions, progress, rubrics
-from grader.classes.applying import ByPart, automatic_of, current, is_about, layers
+from grader.classes.applying import ByPart, automatic_of, current, layers
 from grader.classes.decisions import Decision, DecisionsError, Ruling, RulingKind
 from grader.classes.graded import GradedClass, StoreError
 from grader.classes.rechecking import Checks, Loaded
@@ -22,6 +22,7 @@ from grader.report import PartReport, Report, Result
 from grader.reports import folder
 from grader.review import hand_in
 from grader.review.claims import Claims
+from grader.review.entry import Entry
 from grader.submissions.model import Upload
 
 _SECONDS_TO_WAIT_FOR_A_RUN = 3600
@@ -31,54 +32,6 @@ _REPORTS_THAT_A_MARKER_WAITS_FOR = 3
 
 class DeskError(Exception):
     """The message is for the marker."""
-
-
-@immutable
-class Entry:
-    """One submission's answer to one part."""
-
-    upload: Upload
-    alias: str
-    """It stands for the submission in every address, and in every page while names are hidden."""
-    automatic: PartReport
-    """As the grader has it, with any keys that markers have accepted."""
-    now: PartReport
-    decision: Decision | None
-    has_pictures: bool
-    """The submission has pictures or PDFs, which any essay may refer to."""
-    is_overruled: bool
-    """The part is dropped, or everyone has full marks for it."""
-
-    @property
-    def version(self) -> str:
-        """How a form names the student, and the answer that its page showed."""
-        return f"{self.alias}:{self.automatic.digest}"
-
-    @property
-    def suggestion(self) -> float | None:
-        """The points of a doubtful answer, if it plainly claimed what was read."""
-        result = self.automatic.result
-        if result.verdict != "review":
-            return None
-        shares = {"correct": 1.0, "wrong": 0.0, "partial": result.partial_share or None}
-        share = shares.get(result.suggested or "")
-        return None if share is None else round(share * self.automatic.max_points, 4)
-
-    @property
-    def is_outdated(self) -> bool:
-        return bool(self.decision and not is_about(self.decision, self.automatic))
-
-    @property
-    def correction(self) -> str:
-        return self.decision.correction if self.decision and not self.is_outdated else ""
-
-    @property
-    def is_waiting(self) -> bool:
-        return self.now.needs_a_person or bool(self.decision and self.now.result.alert)
-
-    @property
-    def was_waiting(self) -> bool:
-        return self.automatic.needs_a_person or self.is_waiting or self.decision is not None
 
 
 @immutable

@@ -88,7 +88,7 @@ class Exhibit:
         return ""
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _drawn(form: str, file: Path, changed: int, page: str) -> bytes:
     # Started by its path, it would have this folder's `queue.py` in place of Python's own.
     program = f"import runpy; runpy.run_path({str(Path(__file__).with_name('drawing.py'))!r}, run_name='__main__')"

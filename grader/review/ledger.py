@@ -10,7 +10,8 @@ from grader.classes.applying import is_about
 from grader.classes.decisions import Decision, Ruling
 from grader.immutable import immutable
 from grader.reports.gradebook import as_text
-from grader.review.desk import Desk, Entry
+from grader.review.desk import Desk
+from grader.review.entry import Entry
 
 _NUMBERS = ("points", "points_now")
 _WHO = ("at", "marker", "part", "submission", "name", "id")

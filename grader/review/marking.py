@@ -17,7 +17,8 @@ from grader.expr.latex import latex
 from grader.immutable import immutable
 from grader.report import PartReport
 from grader.reports import markup
-from grader.review.desk import DeskError, Entry
+from grader.review.desk import DeskError
+from grader.review.entry import Entry
 from grader.review.forms import Form, Mark, comment_in, counted, field, item_in, mark_in, number
 from grader.review.queue import Stack, group_of, stacks
 from grader.review.rendering import Pages, Redirect, address, exactly
@@ -43,7 +44,7 @@ class _Conflict:
     def saves(self) -> list[list[Entry]]:
         by_save: dict[object, list[Entry]] = {}
         for entry in self.contested:
-            by_save.setdefault(entry.decision and (entry.decision.marker, entry.decision.at), []).append(entry)
+            by_save.setdefault(entry.save, []).append(entry)
         return list(by_save.values())
 
 
@@ -226,17 +227,20 @@ class Marking(Pages):
             is_whole = len(entries) == sum(group_of(each) == group_of(entries[0]) for each in answers) > 1
             only = [] if is_whole else [each.alias for each in entries]
             return Redirect(address(part, alias, everything=everything, only=only))
-        pile = stacks(answers, everything=False)
-        at = next((at for at, stack in enumerate(pile) if stack.holds(alias)), 0)
+        return self._next(part, after=alias)
+
+    def start(self) -> Redirect:
+        return self._next(self._desk.assignment.parts[0].id, after="")
+
+    def _next(self, part: str, after: str) -> Redirect:
+        """Hand out the next answer that waits and that nobody has, in this part or else in the next that has one."""
         ids = [each.id for each in self._desk.assignment.parts]
         for other in (*ids[ids.index(part) :], *ids[: ids.index(part)]):
-            order = pile[at + 1 :] + pile[: at + 1] if other == part else self._pile(other)
-            if following := self._handed_out(other, [stack for stack in order if stack.is_waiting]):
+            pile = stacks(self._desk.answers_to(other), everything=False)
+            first = next((at + 1 for at, stack in enumerate(pile) if other == part and stack.holds(after)), 0)
+            if following := self._handed_out(other, [each for each in pile[first:] + pile[:first] if each.is_waiting]):
                 return Redirect(address(other, following.first.alias))
         return Redirect("")
-
-    def _pile(self, part: str) -> list[Stack]:
-        return stacks(self._desk.answers_to(part), everything=False)
 
 
 def _is_anothers(entry: Entry, marker: str) -> bool:
@@ -289,6 +293,6 @@ def _as_it_stands(entry: Entry, rubric: Rubric) -> dict[str, str]:
 
 def _comments(answers: Sequence[Entry]) -> list[str]:
     """The paragraphs of the comments that stand on this part, those of the most saves first."""
-    saves = {(each.decision.marker, each.decision.at): each.decision.comment for each in answers if each.decision}
+    saves = {each.save: each.decision.comment for each in answers if each.decision}
     paragraphs = Counter(each.strip() for comment in saves.values() for each in comment.split("\n\n") if each.strip())
     return [paragraph for paragraph, _ in paragraphs.most_common(_MOST_COMMENTS)]

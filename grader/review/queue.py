@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from grader.classes.keeping import has_a_picture
 from grader.immutable import immutable
 from grader.reports.grouping import likeness
-from grader.review.desk import Entry
+from grader.review.entry import Entry
 
 
 @immutable
@@ -31,10 +32,10 @@ class Stack:
 
 def group_of(entry: Entry) -> tuple[object, ...]:
     """Equal for answers that are equivalent, whatever has been decided of them."""
-    result = entry.automatic.result
+    part, result = entry.automatic, entry.automatic.result
     # An essay may say no more than "see my sketch".
-    is_alone = entry.automatic.kind == "text" and entry.has_pictures and entry.automatic.verdict != "missing"
-    return likeness(entry.automatic), entry.suggestion, result.pictures, is_alone and entry.alias
+    may_refer = has_a_picture(part) or (part.kind == "text" and part.verdict != "missing")
+    return likeness(part), result.suggested, result.pictures, may_refer and entry.has_pictures and entry.alias
 
 
 def stacks(entries: Sequence[Entry], *, everything: bool) -> list[Stack]:
@@ -48,7 +49,6 @@ def stacks(entries: Sequence[Entry], *, everything: bool) -> list[Stack]:
         # Those that were decided apart are shown apart, even if they were given the same.
         by_save: dict[object, list[Entry]] = {}
         for entry in group:
-            save = entry.decision and (entry.decision.marker, entry.decision.at)
-            by_save.setdefault((save, entry.is_waiting, entry.now.points, entry.correction), []).append(entry)
+            by_save.setdefault((entry.save, entry.is_waiting, entry.now.points, entry.suggestion), []).append(entry)
         found += map(Stack, by_save.values())
     return found

@@ -86,6 +86,8 @@ def application(desk: Desk, token: str, marker: str) -> Starlette:
                 return response
             case "GET", [""]:
                 return Views(desk, who, base).overview()
+            case "GET", ["next"]:
+                return Marking(desk, who, base).start()
             case "GET", ["search"]:
                 return Views(desk, who, base).search(form)
             case "GET", ["markers"]:

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from grader.immutable import immutable
 from grader.report import PartReport
 from grader.review import ledger
-from grader.review.desk import Entry
+from grader.review.entry import Entry
 from grader.review.forms import Form, counted, field
 from grader.review.rendering import Pages, Redirect
 from grader.review.whole_part import moved

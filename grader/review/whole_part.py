@@ -12,7 +12,8 @@ from grader.classes.rubrics import Item
 from grader.course.settings import AssignmentError
 from grader.immutable import immutable
 from grader.report import Result
-from grader.review.desk import DeskError, Entry
+from grader.review.desk import DeskError
+from grader.review.entry import Entry
 from grader.review.forms import Form, comment_in, counted, field, item_in
 from grader.review.rendering import Pages, Redirect
 

@@ -6,6 +6,7 @@ import json
 import re
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 from urllib.error import HTTPError
 
 import pytest
@@ -78,11 +79,11 @@ def test_each_answer_is_shown_with_its_own_pictures(empty):
 
 def test_a_scan_is_shown_page_by_page_beside_the_rubric_without_its_name(empty):
     files = {"careful 10.tiff": picture(BLUE, "TIFF"), "careful 9": picture(RED, "PDF", GREEN), "x.pdf": b"%PDF cut"}
-    empty.hand_in_files("scan", files)
+    empty.hand_in_files("scan", files | {"photo.HEIC": Path(__file__).with_name("red.heic").read_bytes()})
     empty.grade()
     marker = empty.marker()
     page = marker.open(empty.of("scan", "walk.why"))
-    assert colours(marker, page.html) == [RED, GREEN, BLUE] and "cannot be shown here" in page.text
+    assert colours(marker, page.html) == [RED, GREEN, BLUE, RED] and "cannot be shown here" in page.text
     assert "careful" not in page.html
     assert "The key downhill" in marker.open(empty.of("scan", "walk.step")).text
     page.press(item_2=1)

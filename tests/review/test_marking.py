@@ -184,3 +184,8 @@ def test_who_marked_what_is_listed_and_exported(essays):
         ("'=second", "", "dropped", "", "counts"),
     ]
     assert (rows[0]["items"], rows[5]["comment"]) == ("Names the gradient. (3 of 3)", "'@all")
+
+
+def test_a_second_marker_starts_on_the_next_part_if_the_first_is_taken(graded):
+    first, second = (graded.marker(name).open("next").url for name in ("first", "second"))
+    assert "part/loss.slope?at=" in first and "part/walk.why?at=" in second

@@ -117,3 +117,12 @@ def test_a_ruling_follows_a_renamed_assignment(graded):
         (graded.course / half / "quiz").rename(graded.course / half / "week")
     graded.command("grade", graded.course / "assignments/week", graded.course / "class", "--out", graded.out)
     assert graded.scores() == [1, 1, 1]
+
+
+def test_every_output_is_still_written_when_every_part_is_dropped(graded):
+    marker = graded.marker()
+    for part in graded.desk.assignment.parts:
+        graded.desk.rule(part.id, "dropped", "", "first", graded.desk.latest[1])
+    graded.grade("--junit", graded.course / "junit.xml", "--markdown", graded.course / "summary.md")
+    assert graded.scores() == [0, 0, 0] and graded.exported() == ["0", "0", "0"]
+    assert "Nothing needs a person" in marker.open().text
