@@ -1,11 +1,13 @@
 """What an assignment says about a code part that its author's tests judge, and about the packages that code may use."""
 
+import ast
+import contextlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, PrivateAttr
 
 from grader.course.files import packed
 from grader.course.settings import Fields, Settings
@@ -34,6 +36,12 @@ class Suite(Settings):
     barred_ops: _OneOrMany[str] = ()
     seconds: float = Field(default=20, gt=0, allow_inf_nan=False)
     memory_bytes: int = Field(default=8_000_000_000, gt=0)
+    _mentions: tuple[str, ...] = PrivateAttr(())
+
+    @property
+    def mentions(self) -> tuple[str, ...]:
+        """The words in its tests that may name another module, function or class of the student's."""
+        return self._mentions
 
     @property
     def module(self) -> str:
@@ -50,7 +58,28 @@ def suite_of(question: Fields, problem: str, folder: Path, reference: Path | Non
                 raise question.error("tests", f"they belong in {hidden}, or in {folder / 'public'} if they are public")
         if not (solution := reference / "solutions" / suite.file).is_file():
             raise question.error("file", f"your solution belongs in {solution}, which is missing")
+    halves = [folder / "public", *([reference / "tests"] if reference else [])]
+    own = set(files_named(suite.tests))
+    sources = (
+        source
+        for half in halves
+        for name, source in python_in(half).items()
+        if name in own or not Path(name).name.startswith("test_")
+    )
+    suite._mentions = tuple(sorted({word for source in sources for word in _reached_for(source)}))
     return suite
+
+
+def _reached_for(source: str) -> Iterator[str]:
+    """What is imported, what follows a dot, and what is named in a string, as for `getattr` and `patch`."""
+    # pytest reports a file that cannot be read.
+    with contextlib.suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(source)):
+            match node:
+                case ast.alias(name=name) | ast.ImportFrom(module=str(name)) | ast.Attribute(attr=name):
+                    yield from name.split(".")
+                case ast.Constant(value=str(name)) if name.replace(".", "_").isidentifier():
+                    yield from name.split(".")
 
 
 def files_named(tests: tuple[str, ...]) -> Iterator[str]:

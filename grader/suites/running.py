@@ -8,7 +8,7 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -201,18 +201,13 @@ class _Plugin:
         seed_all(seed_from(self._seed, item.nodeid))
         outcome.record = self._program.begin(seed_from(self._seed, item.nodeid, "theirs"), outcome.pictures)
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:
+        """It must be no wrapper: a `unittest.TestCase`'s failure is put in `call` only by an earlier hook."""
         outcome = self.outcomes[item.nodeid]
         if outcome.status == "passed" and (call.excinfo or outcome.record.fault):
             self.outcomes[item.nodeid] = _ended_by(call.excinfo.value if call.excinfo else Ended(), outcome)
         # pytest would render the traceback, which is slow and is never shown.
-        has_failed, call.excinfo = call.excinfo is not None, None
-        report = yield
-        report.outcome = "failed" if has_failed else report.outcome
-        return report
+        return pytest.TestReport(item.nodeid, item.location, {}, "failed" if call.excinfo else "passed", "", call.when)
 
 
 def _title(item: pytest.Item) -> str:
