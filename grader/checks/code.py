@@ -82,9 +82,9 @@ class CodeJudge:
             correct = replace(correct, alert=_about_unfixed_cases(task, plugin))
         if not task.workloads:
             return correct, Result("unchecked", "This task is not timed.")
-        if correct.verdict == "review":
+        if correct.verdict == "review" and not findings.timings:
             speed = Result("review", "It was not timed, since its code awaits review.")
-        elif correct.verdict != "correct":
+        elif correct.verdict in ("wrong", "partial"):
             speed = Result("wrong", "It was not timed: speed is scored only for code that passes every case.")
         elif alert or not scale:
             speed = Result("review", "The device on which speed is scored is not on the grading machine.", alert=alert)
@@ -94,6 +94,10 @@ class CodeJudge:
             if not self._self_check:
                 references = references or self._timed_references(program, task, plugin, scale)
             speed = speed_result(findings, scale, references, self.device_name)
+            if correct.verdict == "review":
+                message = f"If the file is accepted as it is, this holds. {speed.message}"
+                suggested = speed.verdict if speed.verdict in ("correct", "wrong") else None
+                speed = replace(speed, verdict="review", message=message, partial_share=0, suggested=suggested)
             if self._plots:
                 speed = replace(speed, figures=self._figures(findings, scale, references or References()))
         return correct, self.labelled(speed)
@@ -128,7 +132,8 @@ class CodeJudge:
         tuned, fault = (known.tuned, "") if known and known.tuned else self._reference(file, program, task)
         plain = None
         if tuned:
-            plain, fault = self._reference(plain_file, program, task)
+            # A few percent of the floor are little beside the whole scale.
+            plain, fault = self._reference(plain_file, program, task, may_be_noisy=True)
             # A promised floor can do without the plain reference.
             fault = fault if scale.floor is None else ""
         elif not fault and scale.target is None:
@@ -136,7 +141,9 @@ class CodeJudge:
         self._references[plugin] = References(tuned, plain, fault)
         return self._references[plugin]
 
-    def _reference(self, file: Path, program: Program, task: KernelTask) -> tuple[float | None, str]:
+    def _reference(
+        self, file: Path, program: Program, task: KernelTask, *, may_be_noisy: bool = False
+    ) -> tuple[float | None, str]:
         """Its efficiency, or why it has none. The timed outputs are checked, and the cases are left to `validate`."""
         if not file.is_file():
             return None, ""
@@ -145,7 +152,8 @@ class CodeJudge:
         # One that fell back on slower code would set too easy a scale.
         cures = " ".join(tool.cure for tool in found.missing)
         lacks = f"This machine lacks {names_of(found.missing)}. {cures}" if found.missing else ""
-        if fault := lacks or found.alert or found.undecided or found.misfit or found.first_fault or found.doubt:
+        doubt = "" if may_be_noisy and found.timings else found.doubt
+        if fault := lacks or found.alert or found.undecided or found.misfit or found.first_fault or doubt:
             return None, f"{file} could not be timed. {fault}"
         return round(efficiency(found.timings), 4), ""
 

@@ -122,7 +122,9 @@ def _examined(runner: Runner, task: KernelTask, calls: Calls, wanted: Interface,
     checked = correctness.check_cases(runner, task, calls)
     findings = Findings(checked.faults, checked.hint)
     if misfit := _misfit(loaded, wanted, checked, source, differs):
-        return replace(findings, misfit=misfit)
+        findings = replace(findings, misfit=misfit)
+        if findings.first_fault or runner.interpreted:
+            return findings
     if calls and not checked.faults:
         alert = "Code awaits review, since its cases need bfloat16. Grade it on a GPU that has that."
         return Findings(undecided="None of its cases can be judged on this machine.", alert=alert)
@@ -187,7 +189,7 @@ def _timed(runner: Runner, race: Race, findings: Findings) -> Findings:
     except (Raised, Stopped) as error:
         if "gpu memory" in runner.first_errors:
             raise MemoryError("the GPU has too little for the program at the timed sizes") from error
-        return Findings({**findings.faults, TIMED_CASE: str(error)})
+        return replace(findings, faults={**findings.faults, TIMED_CASE: str(error)})
     except TimeoutError:
         return replace(findings, doubt="The time limit ran out while it was being timed.")
     return replace(findings, timings=timings, doubt=doubt)

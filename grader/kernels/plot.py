@@ -32,7 +32,7 @@ def roofline_svg(timing: Timing, floor: float | None, target: float | None) -> s
         axis.set_major_formatter(FuncFormatter(lambda value, _: in_figures(value)))
         axis.set_minor_formatter(NullFormatter())
     axes.grid(color="#e2e8f0")
-    figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize=8.5, columnspacing=1)
+    figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize=8, columnspacing=1)
     svg = io.StringIO()
     with rc_context({"svg.fonttype": "none"}):
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})

@@ -79,7 +79,7 @@ def test_a_later_run_or_another_machine_keeps_the_classs_scale(course):
     [
         (Findings(failure="It could not be loaded."), "could not be loaded"),
         (Findings({"timed sizes": "element [0] is off."}), "is off"),
-        (at(0.5, doubt="Too noisy."), "Too noisy"),
+        (Findings(doubt="The time limit ran out."), "time limit"),
         (at(0.2, missing=[tools.COMPILER]), "Install g++"),
     ],
 )
@@ -91,6 +91,12 @@ def test_a_reference_that_fails_sets_no_scale_and_is_tried_only_a_few_times(cour
         assert (correct.verdict, speed.verdict, pin_of(speed)) == ("correct", "review", "")
         assert cause in speed.alert
     assert course.examined.count(reference) == 3
+
+
+@pytest.mark.parametrize(("reference", "verdict"), [("tuned", "review"), ("plain", "partial")])
+def test_a_noisy_timing_may_set_the_floor_and_not_the_target(course, reference, verdict):
+    course.findings[reference] = replace(course.findings[reference], doubt="Too noisy.")
+    assert course.check()[1].verdict == verdict
 
 
 def test_without_a_tuned_reference_a_promised_scale_holds_and_otherwise_a_person_decides(course):
@@ -107,6 +113,11 @@ def test_a_self_check_times_no_reference_and_fails_a_file_of_another_form(course
     assert course.check(course.judge(self_check=True))[0].verdict == "wrong"
     correct, speed = course.check()
     assert (correct.verdict, correct.suggested, speed.verdict) == ("review", "correct", "review")
+
+
+def test_a_file_of_another_form_that_was_timed_leaves_both_parts_to_a_person_with_the_figures(course):
+    course.findings["student"] = at(0.5, misfit="It has another name.")
+    assert [(each.verdict, each.suggested, each.share) for each in course.check()] == [("review", "correct", 0)] * 2
 
 
 def test_speed_that_was_never_measured_says_so(course):

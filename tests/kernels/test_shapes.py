@@ -1,5 +1,7 @@
 """Tasks whose output is not shaped like their first argument."""
 
+from pathlib import Path
+
 import pytest
 import torch
 
@@ -123,3 +125,10 @@ def test_float64_is_held_to_its_own_precision_and_an_infinity_may_be_the_answer(
     assert fault_in(x.masked_fill(x < 0, -torch.inf), task, (x,)) is None
     assert fault_in(x.float().double().masked_fill(x < 0, -torch.inf), task, (x,))
     assert fault_in(x.masked_fill(x < 0, -1e30), task, (x,))
+
+
+def test_the_task_in_the_docs_passes_its_own_solution():
+    page, names = (Path(__file__).parents[2] / "docs" / "kernels.md").read_text("utf-8"), {}
+    exec(page.partition("```python")[2].partition("```")[0], names)
+    findings = examine(Program("def linear(x, W): return x @ W.T", "linear"), names["TASK"], "cpu", 0, rounds=0)
+    assert findings.faults == {"usual sizes": None, "one row": None}
