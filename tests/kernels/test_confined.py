@@ -100,3 +100,18 @@ for folder in {{pathlib.Path.home(), pathlib.Path(tempfile.gettempdir())}}:
     (folder / "cache").mkdir()
 """ + reference("plain", "rmsnorm")
     assert [run(source, cases=["usual sizes"]).faults for _ in range(2)] == [{"usual sizes": None}] * 2
+
+
+def test_a_class_keeps_its_scale_in_a_later_run(graded, examined, monkeypatch):
+    _, first = graded({"a": "def rmsnorm(): return 1"}, "--unconfined")
+    monkeypatch.setattr(code.CodeJudge, "_timed_references", lambda *arguments: References(0.6, 0.1))
+    _, second = graded({"late": "def rmsnorm(): return 2"}, "--unconfined")
+    assert 0 < second["late"][1]["score"] == first["a"][1]["score"] < 20
+
+
+def test_a_kernel_that_may_stand_in_a_file_of_another_name_is_left_to_a_person(graded, examined, tmp_path):
+    (tmp_path / "class" / "a").mkdir(parents=True)
+    (tmp_path / "class" / "a" / "model.py").write_text("class Attention: ...")
+    graded({"a": "def rmsnorm(): return 1"}, "--unconfined")
+    tests = json.loads((tmp_path / "out" / "a" / "results.json").read_bytes())["tests"]
+    assert verdicts(tests[2:]) == ["review", "review"] and "model.py" in tests[2]["output"]
