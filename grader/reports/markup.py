@@ -4,7 +4,6 @@ import base64
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from mimetypes import types_map
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -15,7 +14,6 @@ from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from grader.reports.mathml import for_browsers
-from grader.reports.typesetting import DISPLAY
 
 _LONGEST_TYPESET = 3000
 _DEEPEST_TYPESET = 60
@@ -32,14 +30,15 @@ _POWER_OF_TEN = re.compile(r"(?<=\d)e\+?(-?)0*(\d+)\b")
 _QUESTION = re.compile(
     r"<(li|p)><strong>([\w.-]+)</strong>(?: \([^()<]*\))?[.:]? ?((?:(?!</?(?:li|p|ul|ol)>).)+)</\1>", re.DOTALL
 )
+_PICTURE_KINDS = {"svg": "svg+xml", "jpg": "jpeg"}
 _LARGEST_LINKED = 100_000
 """The most bytes that a linked file may have, if it is to travel inside a page."""
 
 
 @lru_cache(maxsize=4096)
-def mathml(latex: str, style: str = DISPLAY) -> Markup:
+def mathml(latex: str, is_display: bool = True) -> Markup:
     is_huge = len(latex) > _LONGEST_TYPESET or latex.count(r"\left") + latex.count(r"\frac") > _DEEPEST_TYPESET
-    if not (is_huge or _NOT_MATHEMATICS.search(latex)) and (xml := for_browsers(latex, style)):
+    if not (is_huge or _NOT_MATHEMATICS.search(latex)) and (xml := for_browsers(latex, is_display=is_display)):
         return Markup(xml)
     return Markup("<code>{}</code>").format(latex)
 
@@ -53,7 +52,7 @@ def with_formulas(message: str) -> Markup:
     parts = _SPAN.split(message)
     html = [str(escape(parts[0]))]
     for code, formula, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        html += [f"<code>{escape(code)}</code>" if code else mathml(_as_printed(formula), ""), escape(text)]
+        html += [f"<code>{escape(code)}</code>" if code else mathml(_as_printed(formula), False), escape(text)]
     return _kept_together("".join(html))
 
 
@@ -69,7 +68,7 @@ def _kept_together(html: str) -> Markup:
 def set_aside(stretches: Sequence[str]) -> Markup:
     """They have lost their dollar signs, so one is typeset if it has LaTeX and no words."""
     kept = " … ".join(stretches)[:_LONGEST_SET_ASIDE].split(" … ")
-    shown = (mathml(each, "") if _LATEX.search(each) and not _WORD.search(each) else each for each in kept)
+    shown = (mathml(each, False) if _LATEX.search(each) and not _WORD.search(each) else each for each in kept)
     return Markup(" … ").join(shown)
 
 
@@ -92,7 +91,7 @@ def with_pointer(message: str) -> Markup:
 
 def _formula(latex: str, options: dict[str, Any]) -> str:
     if not options["display_mode"]:
-        return mathml(latex, "")
+        return mathml(latex, False)
     # The converter does not know `aligned`, so each of its rows is a line of its own.
     aligned = re.fullmatch(r"\s*\\begin\{aligned\}(.*)\\end\{aligned\}\s*", latex, re.DOTALL)
     if aligned and r"\begin" not in aligned[1]:
@@ -112,8 +111,7 @@ def _embedded(file: Path, kind: str) -> str:
 def _picture(renderer: Any, tokens: Sequence[Token], at: int, options: Any, page: dict[str, Any]) -> str:
     if not (file := _file_at(tokens[at].attrs["src"], page["folder"])):
         return str(escape(f"[{tokens[at].content}]"))
-    # `guess_type` would first read the system's tables.
-    kind = types_map.get(file.suffix.lower(), f"image/{file.suffix[1:].lower()}")
+    kind = f"image/{_PICTURE_KINDS.get(ending := file.suffix[1:].lower(), ending)}"
     return str(Markup('<img alt="{}" src="{}">').format(tokens[at].content, _embedded(file, kind)))
 
 

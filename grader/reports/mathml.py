@@ -6,11 +6,12 @@ Browsers never break a formula, and Chromium knows only MathML Core, which has n
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from html import escape
 from itertools import pairwise
 from typing import NamedTuple
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from grader.reports.typesetting import typeset
 
@@ -23,14 +24,15 @@ _ORDINARY = frozenset("⊤⊥∇/|‖′….!")
 """The converter makes operators of these, which would have space around them."""
 _BREAKS_BEFORE = frozenset("=<>≤≥≠≈∝⪯⪰+−±∧∨⇒⟹")
 _ACCENTS = {"^": "ˆ", "∼": "˜", "¯": "¯"}
-_MENDED = {"~": ("mo", "∼"), ";": ("mo", ";"), "∂": ("mi", "∂"), r"\arg": ("mi", "arg")}
+_MENDED = {"~": ("mo", "∼"), r"\arg": ("mi", "arg")}
+_MENDED |= {each: ("mo", each) for each in ";:⟨⟩"} | {each: ("mi", each) for each in "∂∞"}
 """What the converter takes for another sign or another kind of thing, or does not know."""
 _SPACED_SIGN = re.compile(r"<mo>([−+=,∈≠≤≥→]|&lt;|&gt;)</mo>")
 _STYLES = {"bold": "BOLD", "bold-italic": "BOLD ITALIC", "double-struck": "DOUBLE-STRUCK", "script": "SCRIPT"}
 _ROWS = ("mrow", "msqrt", "mtd", "mstyle")
 _SCRIPTS = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 _TALL = ("<mfrac", "<mtable", "<munder", "<msqrt", "<mroot", "∑", "∏", "∫")
-_IMPLIED = ("fence", "form", "xmlns")
+_IMPLIED = ("fence", "form")
 # In characters. A phone's line holds about the last of these.
 _SHORTEST_PIECE, _WIDE = 9, 22
 
@@ -44,12 +46,12 @@ class _Item(NamedTuple):
     sign: str = ""
 
 
-def for_browsers(latex: str, style: str) -> str | None:
+def for_browsers(latex: str, *, is_display: bool = False) -> str | None:
     """One `math` element, or several in a row, or None if it is not understood. One that may be too wide scrolls."""
     latex = _UPRIGHT.sub(r"\\text{\1}", _BRACKETED.sub(_with_brackets, latex))
     try:
-        return _mended(ElementTree.fromstring(xml)) if (xml := typeset(latex, style)) else None
-    except (ElementTree.ParseError, UnicodeError, RecursionError):
+        return None if (row := typeset(latex)) is None else _mended(row, ' displaystyle="true"' * is_display)
+    except RecursionError:
         return None
 
 
@@ -59,11 +61,9 @@ def _with_brackets(found: re.Match[str]) -> str:
     return rf"\left{left}\begin{{matrix}}" if found[1] == "begin" else rf"\end{{matrix}}\right{right}"
 
 
-def _mended(row: ElementTree.Element) -> str:
-    style = ""
-    while len(row) == 1 and (_tag(row[0]) == "mrow" or row[0].get("displaystyle") == "true"):
+def _mended(row: Element, style: str) -> str:
+    while len(row) == 1 and row[0].tag == "mrow":
         row = row[0]
-        style = style or ' displaystyle="true"' * (row.get("displaystyle") == "true")
     pieces = []
     for piece in _pieces(_row(row)):
         math = f"<math{style}>{''.join(item.xml for item in piece)}</math>"
@@ -95,7 +95,7 @@ def _length(items: Sequence[_Item]) -> int:
     return sum(item.length for item in items)
 
 
-def _row(element: ElementTree.Element) -> list[_Item]:
+def _row(element: Element) -> list[_Item]:
     row: list[_Item] = []
     for item in map(_item, element):
         before = row[-1] if row else _Item("", 0, "opening")
@@ -109,8 +109,8 @@ def _row(element: ElementTree.Element) -> list[_Item]:
     return row
 
 
-def _item(element: ElementTree.Element) -> _Item:
-    tag = _tag(element)
+def _item(element: Element) -> _Item:
+    tag = element.tag
     if not len(element):
         return _token(tag, element.text or "", tuple(element.items()))
     children = _row(element) if tag in _ROWS else list(map(_item, element))
@@ -141,6 +141,8 @@ def _token(tag: str, text: str, attributes: tuple[tuple[str, str], ...]) -> _Ite
         tag, text = _MENDED.get(text, (tag, text))
     if style := _STYLES.get(given.get("mathvariant", "")):
         return _Item(f"<mi>{escape(''.join(_styled(each, style) for each in text))}</mi>", len(text))
+    if text in ("⟨", "⟩") and not attributes:
+        attributes = (("stretchy", "false"),)
     if tag in ("mi", "mo") and text.isascii() and text.replace(" ", "").isalpha() and (tag == "mo" or text[1:]):
         return _Item(_upright(text), len(text), "function")
     if text in _ORDINARY and given.get("stretchy") != "true" and "minsize" not in given:
@@ -171,15 +173,12 @@ def _upright(text: str) -> str:
 
 def _styled(character: str, style: str) -> str:
     name = unicodedata.name(character, "").removeprefix("LATIN ").removeprefix("GREEK ").replace("LETTER ", "")
-    try:
-        return unicodedata.lookup(f"MATHEMATICAL {style} {name}")
-    except KeyError:
-        return character
+    # Letters such as ℝ were in Unicode before their alphabets, and have shorter names.
+    for styled in (f"MATHEMATICAL {style} {name}", f"{style} {name}"):
+        with suppress(KeyError):
+            return unicodedata.lookup(styled)
+    return character
 
 
 def _attributes(attributes: Iterable[tuple[str, str]]) -> str:
     return "".join(f' {name}="{escape(value)}"' for name, value in attributes if name not in _IMPLIED)
-
-
-def _tag(element: ElementTree.Element) -> str:
-    return element.tag.rpartition("}")[2]

@@ -1,39 +1,35 @@
-"""LaTeX as MathML.
+"""LaTeX as a tree of MathML elements.
 
-latex2mathml takes a third of a millisecond for a short formula, and one report has hundreds. Most are only symbols in
-groups, scripts, fractions and brackets. Those are put together here, from symbols that it has converted once each.
-It converts any other formula whole. A test holds the two ways to the same result.
+latex2mathml takes as long to import and to convert a report's formulas as all the rest of the page takes. Most formulas
+are only common symbols in groups, scripts, fractions, brackets and matrices, and those are put together here. It is
+imported for the first that is not. A test holds the two ways to the same result.
 """
 
 import re
 from functools import lru_cache
-from xml.etree import ElementTree
-
-from latex2mathml import exceptions
-from latex2mathml.converter import convert_to_element
+from xml.etree.ElementTree import Element
 
 from grader.expr.letters import LETTER_NAMES
 
-DISPLAY = r"\displaystyle"
-
-# The converter's errors share no base class.
-_NOT_TYPESET: tuple[type[Exception], ...] = (
-    *(each for each in vars(exceptions).values() if isinstance(each, type) and issubclass(each, Exception)),
-    LookupError,
-    RecursionError,
-    StopIteration,
-    ValueError,
+_LETTERS = {rf"\{name}": letter for letter, name in LETTER_NAMES.items()} | {r"\epsilon": "ϵ", r"\phi": "ϕ"}
+_FUNCTIONS = (r"\log", r"\ln", r"\exp", r"\sin", r"\cos", r"\tanh", r"\det", r"\max", r"\min")
+_NAMED_SIGNS = (
+    "top⊤ cdot· times× odot⊙ le≤ leq≤ ge≥ geq≥ ne≠ approx≈ in∈ land∧ lor∨ partial∂ nabla∇ dots… ldots… sum∑ prod∏ sim∼ "
+    "mid∣ leftarrow← to→ infty∞ pm± propto∝ langle⟨ rangle⟩"
 )
-_COMMANDS = (
-    "top cdot times odot le ge ne approx in land lor partial nabla dots sum prod log exp sin cos tanh det max min"
-)
-_SYMBOL = (
-    rf"\\(?:{'|'.join([*LETTER_NAMES.values(), *_COMMANDS.split()])})(?![A-Za-z])|\\[,{{}}]|[-+=<>()\[\]|,!/A-Za-z]"
-    r"|\\(?:text|operatorname|mathbf|mathbb|mathcal|hat)\{[A-Za-z0-9 ]+\}|[0-9]+(?:\.[0-9]+)?"
-)
-_FENCE = r"\\(?:left|right)(?:[()\[\]|]|\\[|{}]|\\[lr](?:floor|ceil)(?![A-Za-z]))"
-_TOKEN = re.compile(rf"({_SYMBOL})|({_FENCE}|\\frac(?![A-Za-z])|\\sqrt(?=\{{)|[^ ])")
+_SIGNS = {rf"\{each[:-1]}": each[-1] for each in _NAMED_SIGNS.split()} | {each: each for each in "+=<>,!/.;:*"}
+_SIGNS["-"] = "−"
+_BRACKETS = {each: each for each in "()[]|"} | {r"\{": "{", r"\}": "}", r"\|": "‖"}
+_FENCES = _BRACKETS | {r"\lfloor": "⌊", r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉"}
+_SPACES = {r"\,": "0.167em", r"\;": "0.278em", r"\quad": "1em", r"\qquad": "2em"}
+_WORDS = {r"\text": "mtext", r"\operatorname": "mo"}
+_STYLES = {r"\mathbf": "bold", r"\mathbb": "double-struck", r"\mathcal": "script"}
 _SCRIPTS = {"_": "msub", "^": "msup", "_^": "msubsup", "^_": "msubsup"}
+_TOKEN = re.compile(
+    r"\\text\{[A-Za-z0-9 /]+\}|\\(?:operatorname|begin|end)\{[A-Za-z]+\}|\\math(?:bf|bb|cal)\{[A-Z]\}|\\mathbf\{[01]\}"
+    r"|\\[A-Za-z]+|\\.|[0-9]+(?:\.[0-9]+)?|\.[0-9]|\S"
+)
+_ENDS = ("", "}", r"\right", "&", r"\\", r"\end{matrix}", r"\end{cases}")
 _DEEPEST = 20
 
 
@@ -41,85 +37,140 @@ class _Unusual(Exception):
     """The formula is left to the converter."""
 
 
-def typeset(latex: str, style: str) -> str | None:
-    """None if it is not understood. `style` is `DISPLAY` or nothing."""
+def typeset(latex: str) -> Element | None:
+    """Its row, or None if it is not understood."""
     try:
-        body = _Formula(latex).whole()
+        return _Formula(latex).whole()
     except _Unusual:
-        return converted(f"{style} {latex}")
-    return _frame(style).replace("<mi>x</mi>", body)
+        return converted(latex)
 
 
-def converted(latex: str) -> str | None:
+def converted(latex: str) -> Element | None:
+    from latex2mathml import exceptions
+    from latex2mathml.converter import convert_to_element
+
+    # The converter's errors share no base class.
+    own = (each for each in vars(exceptions).values() if isinstance(each, type) and issubclass(each, Exception))
+    faults: tuple[type[Exception], ...] = (*own, LookupError, RecursionError, StopIteration, ValueError)
     try:
-        element = convert_to_element(latex)
-    except _NOT_TYPESET:
+        row = convert_to_element(latex)[0]
+        for element in row.iter():
+            element.text = re.sub(r"&#x([0-9A-Fa-f]{1,5});", lambda found: chr(int(found[1], 16)), element.text or "")
+    except faults:
         return None
-    # The converter's own serialiser unescapes everything. Here only its character references are let through.
-    return re.sub(r"&amp;(#x[0-9A-Fa-f]+;)", r"&\1", ElementTree.tostring(element, encoding="unicode"))
+    return row
 
 
-@lru_cache(maxsize=2)
-def _frame(style: str) -> str:
-    return converted(f"{style} x") or ""
+def _leaf(tag: str, text: str, **attributes: str) -> Element:
+    element = Element(tag, attributes)
+    element.text = text
+    return element
+
+
+def _node(tag: str, *children: Element, **attributes: str) -> Element:
+    element = Element(tag, attributes)
+    element.extend(children)
+    return element
 
 
 @lru_cache(maxsize=4096)
-def _symbol(latex: str) -> str:
-    if not (xml := converted(latex)):
+def _symbol(token: str) -> Element:
+    command, _, argument = token.removesuffix("}").partition("{")
+    if token.isascii() and token[:1].isalnum():
+        return _leaf("mi" if token.isalpha() else "mn", token)
+    if token in _LETTERS or token in _FUNCTIONS:
+        return _leaf("mi", _LETTERS.get(token, token[1:]))
+    if token in _SIGNS:
+        return _leaf("mo", _SIGNS[token])
+    if token in _BRACKETS:
+        return _leaf("mo", _BRACKETS[token], stretchy="false")
+    if token in _SPACES:
+        return _leaf("mspace", "", width=_SPACES[token])
+    if argument and command in _WORDS:
+        return _leaf(_WORDS[command], argument.replace(" ", "\u00a0"))
+    if argument and command in _STYLES:
+        return _leaf("mi", argument, mathvariant=_STYLES[command])
+    raise _Unusual
+
+
+def _fence(token: str, form: str) -> Element:
+    if token not in _FENCES:
         raise _Unusual
-    return xml.partition("<mrow>")[2].rpartition("</mrow>")[0]
+    return _leaf("mo", _FENCES[token], stretchy="true", form=form)
 
 
 class _Formula:
     def __init__(self, latex: str) -> None:
-        # Each is a symbol or something else, and they are taken from the end.
-        self._tokens: list[tuple[str, str]] = [("", ""), *reversed(_TOKEN.findall(latex))]
+        # They are taken from the end.
+        self._tokens: list[str] = _TOKEN.findall(latex)[::-1]
 
-    def whole(self) -> str:
-        body = self._row(0)
-        if len(self._tokens) > 1:
+    def whole(self) -> Element:
+        return _node("mrow", *self._row(0, ""))
+
+    def _next(self) -> str:
+        return self._tokens[-1] if self._tokens else ""
+
+    def _taken(self) -> str:
+        return self._tokens.pop() if self._tokens else ""
+
+    def _row(self, depth: int, end: str | None) -> list[Element]:
+        """All up to the end of its group, bracket or cell. There must be something."""
+        row = [self._scripted(depth)]
+        while self._next() not in _ENDS:
+            row.append(self._scripted(depth))
+        if end is not None and self._taken() != end:
             raise _Unusual
-        return body
-
-    def _row(self, depth: int) -> str:
-        """All up to the end of its group or bracket. There must be something."""
-        row = self._scripted(depth)
-        while self._tokens[-1][0] or self._tokens[-1][1][:6] not in ("", "}", r"\right"):
-            row += self._scripted(depth)
         return row
 
-    def _scripted(self, depth: int) -> str:
-        base, marks, scripts = self._atom(depth), "", {}
-        while (mark := self._tokens[-1][1]) in ("_", "^"):
-            self._tokens.pop()
-            marks, scripts[mark] = marks + mark, self._argument(depth)
+    def _scripted(self, depth: int) -> Element:
+        base = _leaf("mi", "") if self._next() in ("_", "^") else self._atom(depth)
+        marks, scripts = "", {}
+        while (mark := self._next()) in ("_", "^"):
+            marks, scripts[mark] = marks + self._taken(), self._argument(depth)
         if not marks:
             return base
         if not (tag := _SCRIPTS.get(marks)):
             raise _Unusual
-        return f"<{tag}>{base}{scripts.get('_', '')}{scripts.get('^', '')}</{tag}>"
+        return _node(tag, base, *(scripts[mark] for mark in "_^" if mark in scripts))
 
-    def _argument(self, depth: int) -> str:
-        symbol, other = self._tokens[-1]
-        # `x^10` raises only the 1.
-        if other != "{" and not (len(symbol) == 1 or symbol[1:].isalpha()):
+    def _argument(self, depth: int) -> Element:
+        # `x^10` raises only the 1, and `\frac12` is a half.
+        if (token := self._next()).isdigit() and token[1:]:
+            self._tokens[-1:] = token[1:], token[0]
+        elif not (len(token) == 1 or token in _LETTERS or token in _SIGNS):
             raise _Unusual
         return self._atom(depth)
 
-    def _atom(self, depth: int) -> str:
-        symbol, other = self._tokens.pop()
-        if symbol:
-            return _symbol(symbol)
-        if depth < _DEEPEST:
-            if other == r"\frac":
-                return f"<mfrac>{self._argument(depth + 1)}{self._argument(depth + 1)}</mfrac>"
-            if other == r"\sqrt":
-                return f"<msqrt>{self._argument(depth + 1)}</msqrt>"
-            if other == "{" or other.startswith(r"\left"):
-                body, closer = self._row(depth + 1), self._tokens.pop()[1]
-                if other + closer == "{}":
-                    return f"<mrow>{body}</mrow>"
-                if other != "{" and closer.startswith(r"\right"):
-                    return _symbol(f"{other} x {closer}").replace("<mi>x</mi>", body)
-        raise _Unusual
+    def _atom(self, depth: int) -> Element:
+        if depth > _DEEPEST:
+            raise _Unusual
+        match token := self._taken():
+            case "{":
+                return _node("mrow", *self._row(depth + 1, "}"))
+            case r"\frac":
+                return _node("mfrac", self._argument(depth + 1), self._argument(depth + 1))
+            case r"\sqrt" if self._next() == "{":
+                return _node("msqrt", self._argument(depth + 1))
+            case r"\hat":
+                return _node("mover", self._argument(depth + 1), _leaf("mo", "^"))
+            case r"\left":
+                opening, row = _fence(self._taken(), "prefix"), self._row(depth + 1, r"\right")
+                return _node("mrow", opening, *row, _fence(self._taken(), "postfix"))
+            case r"\begin{matrix}":
+                return self._table(depth + 1, r"\end{matrix}")
+            case r"\begin{cases}":
+                return _node(
+                    "mrow", _fence(r"\{", "prefix"), self._table(depth + 1, r"\end{cases}", columnalign="left")
+                )
+        return _symbol(token)
+
+    def _table(self, depth: int, end: str, **of_cells: str) -> Element:
+        table, separator = _node("mtable"), r"\\"
+        while separator != end:
+            if separator == r"\\":
+                table.append(_node("mtr"))
+            elif separator != "&":
+                raise _Unusual
+            table[-1].append(_node("mtd", *self._row(depth, None), **of_cells))
+            separator = self._taken()
+        return table

@@ -22,16 +22,16 @@ THIN = '<mspace width=".167em"/>'
     ],
 )
 def test_a_formula_is_set_as_tex_would_set_it(latex, expected):
-    assert expected in for_browsers(latex, "")
+    assert expected in for_browsers(latex)
 
 
 def test_a_long_formula_is_cut_before_signs_outside_its_brackets_and_loses_nothing():
     latex = "y = " + " + ".join(["a (b + c)"] * 6)
-    pieces = [re.sub("<.*?>", "", piece) for piece in for_browsers(latex, "").split("<wbr>")]
+    pieces = [re.sub("<.*?>", "", piece) for piece in for_browsers(latex).split("<wbr>")]
     assert len(pieces) > 2 and "".join(pieces) == latex.replace(" ", "")
     assert all(piece.startswith("+a") for piece in pieces[1:])
 
 
-@pytest.mark.parametrize("latex", ["\\text{\x00}", "\\text{\ud800}", r"\frac"])
+@pytest.mark.parametrize("latex", [r"\frac", "x^1^2"])
 def test_what_is_no_mathml_is_refused(latex):
-    assert for_browsers(latex, "") is None
+    assert for_browsers(latex) is None
