@@ -11,7 +11,7 @@ from grader.expr.balls import BALLS, PRECISION, precision, shown
 from grader.immutable import immutable
 from grader.reading.units import Unit
 
-_MARK = "amount "
+_MARK = "≈"
 _DIGITS = 30
 _LARGEST_IN_FULL = 10**15
 
@@ -31,7 +31,8 @@ class Amount:
 
     @classmethod
     def in_signature(cls, signature: str) -> "Amount | None":
-        return cls(*json.loads(signature.removeprefix(_MARK))) if signature.startswith(_MARK) else None
+        _, mark, fields = signature.rpartition(_MARK)
+        return cls(*json.loads(fields)) if mark else None
 
 
 def amount_of(cells: Sequence[Scalar], factors: Sequence[Fraction], tolerance: Fraction, relative: Fraction) -> Amount:

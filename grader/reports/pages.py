@@ -3,17 +3,18 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 from statistics import median
+
+from markupsafe import Markup
 
 from grader.course import times
 from grader.course.model import Assignment
 from grader.limits import Limits
-from grader.report import PartReport, Report
+from grader.report import PartReport, Report, Result, Verdict
 from grader.reports import gradebook, markup, statistics
 from grader.reports.environment import environment
 from grader.submissions.model import Upload
-
-__all__ = ["environment", "instructor_page", "part_html", "statements_page", "student_page"]
 
 
 def statements_page(assignment: Assignment) -> str:
@@ -48,11 +49,37 @@ def student_page(report: Report, assignment: Assignment, withheld: Collection[st
             if (problem := problems.get(_problem(part.id)))
             else None
         ),
+        settled_card=partial(_settled_card, limits=assignment.limits),
         lost=_lost,
         runs=_runs,
         assignment=assignment,
         limits=assignment.limits,
     )
+
+
+def _settled_card(part: PartReport, limits: Limits) -> Markup:
+    """Most of a report is right answers, and a class repeats those, so each is rendered once."""
+    result = part.result
+    if result.marked or result.tests or result.figures or result.pictures:
+        return _card(part, limits)
+    asked = (part.id, part.title, part.kind, part.max_points, part.bonus, part.answer)
+    return _plain_card(asked, result.verdict, result.message, result.read_as, result.ignored, limits)
+
+
+@lru_cache(maxsize=4096)
+def _plain_card(
+    asked: tuple[str, str, str, float, bool, str],
+    verdict: Verdict,
+    message: str,
+    read_as: str,
+    ignored: tuple[str, ...],
+    limits: Limits,
+) -> Markup:
+    return _card(PartReport(*asked, Result(verdict, message, read_as=read_as, ignored=ignored)), limits)
+
+
+def _card(part: PartReport, limits: Limits) -> Markup:
+    return Markup(vars(environment().get_template("card.html").module)["card"](part, limits))
 
 
 def _problem(part: str) -> str:

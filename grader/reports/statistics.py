@@ -6,9 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from grader.immutable import immutable
 from grader.report import PartReport, Report
-from grader.reports.grouping import Group, grouped, likeness
-
-__all__ = ["likeness"]
+from grader.reports.grouping import Group, grouped
 
 _BINS = 10
 _FEWEST_TO_CORRELATE = 5
