@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from grader.immutable import immutable
 from grader.report import PartReport, Report
 from grader.reports.grouping import Group, grouped
+from grader.reports.wording import NOT_TIMED, speed_label
 
 _BINS = 10
 _FEWEST_TO_CORRELATE = 5
@@ -28,6 +29,8 @@ class PartSummary:
     title: str
     verdicts: Mapping[str, int]
     """How many submissions have each. Every answer that needs a person counts as `waiting`."""
+    untimed: int | None
+    """For speed, how many of those with no points were never timed. The others were too slow."""
     lost_by_answers: float | None
     """The share of its points that the class lost by what it answered. None while most answers wait to be marked."""
     lost_by_blanks: float
@@ -78,6 +81,7 @@ def _summary(reports: Sequence[Report], scores: Sequence[float], at: int) -> Par
     parts = [report.parts[at] for report in reports]
     first = parts[0]
     verdicts = Counter("waiting" if part.needs_a_person else part.verdict for part in parts)
+    untimed = sum(speed_label(part) == NOT_TIMED for part in parts)
     settled = [(part.points, score) for part, score in zip(parts, scores, strict=True) if not part.needs_a_person]
     points, rest = [own for own, _ in settled], [round(score - own, 4) for own, score in settled]
     marked, blanks = len(settled) - verdicts["missing"], verdicts["missing"] / len(parts)
@@ -89,6 +93,7 @@ def _summary(reports: Sequence[Report], scores: Sequence[float], at: int) -> Par
         first.id,
         first.title,
         verdicts,
+        untimed if first.kind == "speed" else None,
         (1 - blanks) * (1 - mean_share) if is_known else None,
         blanks,
         statistics.correlation(points, rest) if varies else None,

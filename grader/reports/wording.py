@@ -2,6 +2,7 @@
 
 from grader.report import PartReport
 
+NOT_TIMED = "not timed"
 _LABELS = {"partial": "partly right", "missing": "no answer", "review": "awaits a marker", "unchecked": "not counted"}
 _IF_WRONG = {
     "number": "Work it out again one step at a time, and round only at the end. Check the unit, too.",
@@ -24,7 +25,7 @@ def speed_label(part: PartReport) -> str:
     """Code that is right but slow, or that was never timed, is not wrong."""
     if part.kind != "speed" or part.verdict not in ("wrong", "partial"):
         return ""
-    return "not timed" if part.result.measurements.get("efficiency") is None else "right but slow"
+    return NOT_TIMED if part.result.measurements.get("efficiency") is None else "right but slow"
 
 
 def advice(part: PartReport) -> str:
@@ -36,7 +37,7 @@ def advice(part: PartReport) -> str:
         return ""
     if part.verdict == "unreadable":
         return "Mend what the message names. `grader check` shows how an answer is read before you hand it in."
-    if speed_label(part) == "not timed":
+    if speed_label(part) == NOT_TIMED:
         return "Make the code pass every case. Only then is it timed."
     if result.mistake:
         return "Read the problem again with that in mind, and redo that step."
