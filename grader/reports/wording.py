@@ -36,7 +36,7 @@ def advice(part: PartReport) -> str:
     if result.marked or part.verdict == "missing":
         return ""
     if part.verdict == "unreadable":
-        return "Mend what the message names. `grader check` shows how an answer is read before you hand it in."
+        return "It earns points only if a marker can read it. `grader check` finds such faults before you hand in."
     if speed_label(part) == NOT_TIMED:
         return "Make the code pass every case. Only then is it timed."
     if result.mistake:
