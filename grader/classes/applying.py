@@ -9,7 +9,7 @@ from grader.classes.rechecking import Checks
 from grader.classes.rubrics import Rubric
 from grader.course.settings import AssignmentError
 from grader.grading import digest_of_answer
-from grader.report import Marked, MarkedItem, PartReport, Report, Result, Verdict
+from grader.report import Marked, MarkedItem, PartReport, Report, Result, TestOutcome, Verdict
 from grader.submissions.identity import Directory
 from grader.submissions.names import listed
 
@@ -211,7 +211,10 @@ def _applied(part: PartReport, result: Result, decision: Decision, rubric: Rubri
         alert = f"{whose} stands, but the grader's own verdict is now {automatic_of(part)}, not {decision.automatic}."
     lines = ["A marker has decided this.", *said, *map(_in_words, marked.items), decision.comment]
     message = "\n".join(filter(None, lines))
-    if verdict == result.verdict or part.kind in ("code", "speed"):
+    if any(test.verdict == "review" for test in result.tests):
+        result = replace(result, tests=_settled(result.tests, share * part.max_points))
+        message = "\n".join([message, "", *map(_test_in_words, result.tests)])
+    elif verdict == result.verdict or part.kind in ("code", "speed"):
         message = f"{message}\n\nThe grader said: {result.message}"
         marked = replace(marked, feedback=result.message)
     return replace(
@@ -224,6 +227,28 @@ def _applied(part: PartReport, result: Result, decision: Decision, rubric: Rubri
         alert=alert,
         marked=marked,
     )
+
+
+def _settled(tests: Sequence[TestOutcome], points: float) -> tuple[TestOutcome, ...]:
+    """The tests that waited for a person share what the marker has given beyond the others' points."""
+    open_points = sum(test.max_points - test.points for test in tests if test.verdict == "review")
+    beyond = points - sum(test.points for test in tests)
+    share = min(max(round(beyond / open_points, 3), 0), 1) if open_points else 1
+    return tuple(
+        replace(
+            test,
+            verdict="correct" if share == 1 else "wrong",
+            points=round(test.points + share * (test.max_points - test.points), 4),
+            message="Decided by a marker.",
+        )
+        if test.verdict == "review"
+        else test
+        for test in tests
+    )
+
+
+def _test_in_words(test: TestOutcome) -> str:
+    return f"• {test.name} ({test.points:.3g} of {test.max_points:.3g}){': ' * bool(test.message)}{test.message}"
 
 
 def _has_caught_up(part: PartReport, decision: Decision, share: float) -> bool:

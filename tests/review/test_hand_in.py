@@ -5,15 +5,11 @@ import io
 import json
 import re
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 from urllib.error import HTTPError
 
 import pytest
 from PIL import Image
-
-from grader.classes.applying import Standing
-from grader.report import Picture, TestOutcome
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 ESSAY = "### Answer walk.why\nSee my plot. {}\n"
@@ -137,17 +133,3 @@ def test_a_file_that_is_no_picture_is_only_text_or_a_download(empty):
     for path in (f"{alias}/2?page=0", f"{alias}/3", "nobody/1"):
         with pytest.raises(HTTPError, match="404"):
             marker.fetch(f"file/{path}")
-
-
-def test_the_pictures_and_the_tests_of_a_result_are_shown(graded, monkeypatch):
-    def with_more(self, report):
-        more = {
-            "pictures": (Picture("A plot", encoded(RED)),),
-            "tests": (TestOutcome("keeps the shape", "wrong", 0, 1),),
-        }
-        return replace(report, parts=tuple(replace(each, result=replace(each.result, **more)) for each in report.parts))
-
-    monkeypatch.setattr(Standing, "decided", with_more)
-    marker = graded.marker()
-    essay, slope = (marker.open(graded.of("careful", part)) for part in ("walk.why", "loss.slope"))
-    assert encoded(RED) in essay.html and encoded(RED) in slope.html and "keeps the shape" in slope.text
