@@ -1,6 +1,7 @@
 """Grading one submission: from its files to attempts, and from their results to a report."""
 
 import hashlib
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,11 +13,21 @@ from grader.checks.marked_up import agree
 from grader.checks.written import CODE_KINDS
 from grader.course.loading import load_assignment
 from grader.course.model import Assignment, Part, Problem
+from grader.course.parameters import described
 from grader.report import PartReport, Report, Result
 from grader.submissions.model import Answer, Outline, Submission, Upload, WantedModule
 from grader.submissions.names import listed
+from grader.submissions.owners import COMMON, owner_of
 from grader.submissions.reading import read_submission
 from grader.submissions.uploads import upload_at
+from grader.variants import variants_for
+
+_WHOSE_NUMBERS = Result(
+    "review",
+    "It is not known whose numbers this was written for. A person will decide.",
+    alert="Some answers await review, since each student has their own numbers and it is not known whose they are. "
+    "Pass the --roster that the handouts were made with, and see that it matches every submission.",
+)
 
 
 def outline_of(assignment: Assignment) -> Outline:
@@ -28,7 +39,11 @@ def outline_of(assignment: Assignment) -> Outline:
         frozenset(part.id for part in assignment.parts if part.kind in ("choice", "grid")),
         assignment.file_names,
         {path: part.id for part in assignment.parts for path in part.headings},
-        {part.id: WantedModule(part.suite.file, part.suite.defines) for part in assignment.parts if part.suite},
+        {
+            part.id: WantedModule(part.suite.file, part.suite.defines, part.suite.mentions)
+            for part in assignment.parts
+            if part.suite
+        },
         assignment.starters,
     )
 
@@ -47,6 +62,9 @@ class Script:
         self._unread_digest = ""
         if isinstance(submission, Submission) and (submission.unreadable or submission.unread):
             self._unread_digest = submission.unread_digest
+        stamps = () if isinstance(submission, Result) else submission.stamps
+        self._variants = variants_for(assignment, upload, stamps) if assignment.has_parameters else []
+        self.variant = next(iter(self._variants), None)
         self._parts = [
             (problem, part, *self._found(problem, part, submission))
             for problem in assignment.problems
@@ -76,13 +94,23 @@ class Script:
             if part.kind == "speed":
                 result = self._checker.labelled(result)
             text = shortened(answer.text) if answer and part.kind != "speed" else ""
+            numbers = self._numbers(problem) if part.given else ""
+            if numbers and result.signature:
+                result = replace(result, signature=f"{numbers}: {result.signature}")
             is_unread = answer is None and bool(self._unread_digest)
             digest = (
-                self._unread_digest if is_unread else digest_of_answer((answer.files or answer.text) if answer else "")
+                self._unread_digest
+                if is_unread
+                else digest_of_answer((answer.files or answer.text) + numbers if answer else "")
             )
             asked = (part.id, problem.title, part.kind, part.points, part.bonus)
-            parts.append(PartReport(*asked, text, result, part.visibility, digest, is_unread))
-        return Report(assignment.name, assignment.title, self.upload.name, tuple(parts), self.warnings)
+            parts.append(PartReport(*asked, text, result, part.visibility, digest, is_unread, numbers))
+        return Report(
+            assignment.name, assignment.title, self.upload.name, tuple(parts), self.warnings, variant=self.variant
+        )
+
+    def _numbers(self, problem: Problem) -> str:
+        return described(self.variant.values[problem.id]) if self.variant and self.variant.owner != COMMON else ""
 
     def _found(
         self, problem: Problem, part: Part, submission: Submission | Result
@@ -98,10 +126,13 @@ class Script:
             return answer, Result("unreadable", answer.fault)
         if code:
             return answer, Attempt(problem.id, (answer.text,))
+        variants = tuple(json.dumps(each.values) for each in self._variants if part.given)
+        if part.given and problem.parameters and not variants and answer.says_something:
+            return answer, _WHOSE_NUMBERS
         if part.suite:
-            return answer, Attempt(part.id, (answer.files,))
+            return answer, Attempt(part.id, (answer.files,), variants)
         earlier = (submission.answers.get(each) for each in self._checker.follows(part.id))
-        return answer, Attempt(part.id, (answer.text, *(each.text if each else "" for each in earlier)))
+        return answer, Attempt(part.id, (answer.text, *(each.text if each else "" for each in earlier)), variants)
 
 
 def _readings(attempt: Attempt, answer: Answer | None) -> list[Attempt]:
@@ -139,11 +170,15 @@ def _absent(part: Part, submission: Submission) -> Result:
     return Result("missing", "\n".join(["No answer was found.", *about_it]))
 
 
-def grade(assignment: str | Path, submission: str | Path, *, unconfined: bool = False) -> Report:
+def grade(
+    assignment: str | Path, submission: str | Path, *, unconfined: bool = False, student: str | None = None
+) -> Report:
     """Grade a folder, an archive or an answer file against a built-in assignment or one in a folder.
 
-    Code goes to review where it could read the keys, unless it is trusted enough to run `unconfined`.
+    Code goes to review where it could read the keys, unless it is trusted enough to run `unconfined`. Where the
+    assignment has parameters, `student` is the id that their handout was drawn for.
     """
     path = Path(submission).resolve(strict=True)
     checker = Checker(load_assignment(assignment), CodeOptions(unconfined=unconfined, private=[path]))
-    return Script(checker, upload_at(path)).report(checker.check)
+    upload = replace(upload_at(path), owner=student and owner_of(student))
+    return Script(checker, upload).report(checker.check)

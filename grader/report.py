@@ -133,6 +133,8 @@ class PartReport:
     """Of the whole answer or program, by which a marker's decision knows that it is still the same."""
     is_in_unread_file: bool = False
     """No answer was found, and a file that the grader could not read may hold it. The digest is then that file's."""
+    numbers: str = ""
+    """The student's own values that its key depends on. Answers can be compared only where these are the same."""
 
     @property
     def needs_a_person(self) -> bool:
@@ -145,6 +147,16 @@ class PartReport:
     @property
     def points(self) -> float:
         return round(self.max_points * self.result.share, 4)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One student's numbers, where an assignment draws them."""
+
+    owner: str
+    """The id or the group that they were drawn for."""
+    values: Mapping[str, Mapping[str, str]]
+    """By problem, and then by parameter."""
 
 
 @dataclass(frozen=True)
@@ -171,6 +183,8 @@ class Report:
     """Faults of the submission as a whole, such as a file that could not be opened."""
     timeliness: Timeliness | None = None
     """None where the assignment has no deadline."""
+    variant: Variant | None = None
+    """None where the assignment has no parameters, or it is not known whose numbers the submission had."""
 
     @property
     def raw_score(self) -> float:

@@ -11,7 +11,6 @@ import pytest
 from typer.testing import CliRunner
 
 from grader import grading
-from grader.checks import checker
 from grader.cli import app
 
 QUIZ = Path(__file__).parent / "course" / "quiz" / "assignments" / "quiz"
@@ -141,7 +140,7 @@ def test_bad_usage_exits_2_with_the_cause_and_writes_nothing(command, words, han
 
 
 def test_grading_code_without_torch_names_the_extra(handed_in, out, monkeypatch):
-    monkeypatch.setattr(checker, "find_spec", lambda name: None)
+    monkeypatch.setattr("grader.checks.needs.find_spec", lambda name: None)
     run = grade("kernels", handed_in, "--out", out)
     assert run.exit_code == 2
     assert "mlgrader[kernels]" in run.output

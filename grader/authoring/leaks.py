@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 
-from grader.authoring import variants
+from grader.authoring import other_keys
 from grader.authoring.quotations import Numeral, formulas_in, is_definition, names_in, numerals_in, prose_in
 from grader.checks.check import Numbers, Shown, as_numbers
 from grader.checks.written import WrittenChecks
@@ -94,11 +94,11 @@ class Leaks:
     def __init__(self, assignment: Assignment, answers: Mapping[str, str] | None = None) -> None:
         """`answers` are the worked solution's, for parts that follow others."""
         parts = [part for part in assignment.parts if part.kind in KINDS_WITH_KEYS]
-        own = variants.checks_with(assignment, lambda part: ())
-        wholes = {part.id: [*variants.other_keys(part), *variants.mistakes_with_points(part)] for part in parts}
-        entries = {part.id: variants.entries_with_points(part, own) for part in parts}
+        own = other_keys.checks_with(assignment, lambda part: ())
+        wholes = {part.id: [*other_keys.also_accepted(part), *other_keys.mistakes_with_points(part)] for part in parts}
+        entries = {part.id: other_keys.entries_with_points(part, own) for part in parts}
         added = {part.id: [*wholes[part.id], *entries[part.id]] for part in parts}
-        checks = variants.checks_with(assignment, lambda part: added.get(part.id, ())) if any(added.values()) else own
+        checks = other_keys.checks_with(assignment, lambda part: added.get(part.id, ())) if any(added.values()) else own
         self._keys = {
             part.id: [_Key(each, checks, answers or {}) for each in (part, *wholes[part.id])] for part in parts
         }

@@ -8,7 +8,8 @@ from pydantic import BaseModel
 from grader.checks.check import Keyed
 from grader.checks.scheme import KINDS_WITH_SCHEMES, Scheme
 from grader.checks.written import KINDS
-from grader.course import loading
+from grader.course import layouts
+from grader.course.parameters import ParameterFields
 from grader.course.suites import Suite
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
@@ -65,24 +66,24 @@ def schemas() -> dict[str, str]:
         "required": ["kind"],
         "properties": {"kind": {"enum": list(questions)}},
         "allOf": [
-            {"if": {"properties": {"kind": {"const": name}}}, "then": _joined(loading.PartFields, *own)}
+            {"if": {"properties": {"kind": {"const": name}}}, "then": _joined(layouts.PartFields, *own)}
             for name, own in questions.items()
         ],
     }
     for choice in part["allOf"]:
         if choice["if"]["properties"]["kind"]["const"] == "code":
             # A kernel's part has none of a suite's fields.
-            choice["then"]["required"] = _joined(loading.PartFields)["required"]
-    problem = _schema(loading.ProblemFile)
+            choice["then"]["required"] = _joined(layouts.PartFields)["required"]
+    problem = _joined(layouts.ProblemFile, ParameterFields)
     problem["properties"]["parts"] = {"type": "object", "minProperties": 1, "additionalProperties": part}
     secrets = dict.fromkeys(
         (getattr(kind, "Secret", Keyed), *[Scheme] * (name in KINDS_WITH_SCHEMES)) for name, kind in KINDS.items()
     )
     keys = {
         "type": ["object", "null"],
-        "additionalProperties": {"anyOf": [_joined(loading.SecretFields, *each) for each in secrets]},
+        "additionalProperties": {"anyOf": [_joined(layouts.SecretFields, *each) for each in secrets]},
     }
-    files = {"assignment": _schema(loading.AssignmentFile), "problem": problem, "keys": keys}
+    files = {"assignment": _schema(layouts.AssignmentFile), "problem": problem, "keys": keys}
     return {
         f"{name}.schema.json": json.dumps({"$schema": _DIALECT, **each}, indent=1) + "\n"
         for name, each in files.items()

@@ -2,15 +2,16 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from grader.authoring import slips, variants
+from grader.authoring import other_keys, slips
 from grader.authoring.empty_chains import empty_arguments
+from grader.authoring.keys_as_answers import as_text, reading_keys, with_parts
 from grader.authoring.leaks import KINDS_WITH_KEYS, Leaks, key_is_given
 from grader.authoring.quotations import definitions_in_front_matter, text_in
+from grader.authoring.solutions import worked_solutions
 from grader.authoring.suites import faults_of_tests
-from grader.checks.check import table_for_keys
 from grader.checks.checker import Attempt, Checker
 from grader.checks.scheme import scheme_of
 from grader.checks.written import KINDS, WrittenChecks
@@ -23,7 +24,6 @@ from grader.expr.tree import Node, number
 from grader.grading import Script
 from grader.immutable import immutable
 from grader.report import Result
-from grader.submissions.uploads import upload_at
 
 _TOLERANCES = ("tolerance", "relative", "coefficients")
 _POINTS = r"\W*\((\d+(?:\.\d+)?) (?:bonus )?(?:points?|marks?)\b"
@@ -33,12 +33,12 @@ _SKIPPED = Result("unchecked", "")
 
 def faults(checker: Checker) -> Iterator[str]:
     assignment = checker.assignment
-    solved = Script(checker, upload_at(assignment.reference / "solutions")) if _has_solutions(assignment) else None
+    solved = worked_solutions(checker)
     yield from _of_the_solutions(checker, solved)
     answers = solved.answers if solved else {}
-    as_keys = _with_parts(assignment, _as_a_key_is_read)
+    as_keys = reading_keys(assignment)
     lenient = WrittenChecks(replace(as_keys, proofs=False))
-    exact = variants.checks_with(_with_parts(as_keys, _without_tolerances), variants.other_keys)
+    exact = other_keys.checks_with(with_parts(as_keys, _without_tolerances), other_keys.also_accepted)
     for problem in assignment.problems:
         yield from _of_the_code(checker, problem)
         yield from _of_the_plain_kernel(checker, problem)
@@ -75,26 +75,9 @@ class _Judge:
         return self.checks.result(self.part.id, {**self.answers, self.part.id: text})
 
 
-def _has_solutions(assignment: Assignment) -> bool:
-    return (assignment.reference / "solutions").is_dir()
-
-
-def _with_parts(assignment: Assignment, changed: Callable[[Part], Part]) -> Assignment:
-    problems = (replace(problem, parts=tuple(map(changed, problem.parts))) for problem in assignment.problems)
-    return replace(assignment, problems=tuple(problems))
-
-
 def _without_tolerances(part: Part) -> Part:
     values = {name: value for name, value in part.question.values.items() if name not in _TOLERANCES}
     return replace(part, question=replace(part.question, values=values))
-
-
-def _as_a_key_is_read(part: Part) -> Part:
-    """Keys and mistakes are tried as answers, and they may hold a derivative or an integral that an answer may not."""
-    if part.kind not in ("formula", "number", "relation"):
-        return part
-    values = {**part.question.values, **({"worked_out": False} if part.kind != "relation" else {})}
-    return replace(part, table=table_for_keys(part.table), question=replace(part.question, values=values))
 
 
 def _of_the_solutions(checker: Checker, solved: Script | None) -> Iterator[str]:
@@ -150,13 +133,9 @@ def _of_the_points(problem: Problem, part: Part) -> Iterator[AssignmentError]:
         )
 
 
-def _as_text(answer: str | list[str]) -> str:
-    return answer if isinstance(answer, str) else ", ".join(answer)
-
-
 def _of_other_keys(judge: _Judge) -> Iterator[AssignmentError]:
     for at, key in enumerate(scheme_of(judge.part).also_accepted):
-        result = judge(_as_text(key))
+        result = judge(as_text(key))
         if result.verdict == "correct" and result.other_key <= at and not _has_tolerance(judge.part):
             yield judge.part.secret.error(f"also_accepted.{at}", "it equals a key before it. Remove it.")
 
@@ -167,7 +146,7 @@ def _has_tolerance(part: Part) -> bool:
 
 def _of_mistakes(judge: _Judge) -> Iterator[AssignmentError]:
     for name, mistake in scheme_of(judge.part).mistakes.items():
-        result = judge(_as_text(mistake.answer))
+        result = judge(as_text(mistake.answer))
         if result.verdict == "correct":
             fault = "it is accepted as right. Tighten the tolerance, or remove the mistake if it is none."
         elif result.mistake and result.mistake != name:
@@ -193,7 +172,7 @@ def _of_slips(judge: _Judge, exact: _Judge) -> Iterator[AssignmentError]:
     part = judge.part
     if part.kind == "relation" or (key := judge.checks.key(part.id)) is None:
         return
-    keys = [key, *filter(None, (exact.checks.key(each.id) for each in variants.other_keys(part)))]
+    keys = [key, *filter(None, (exact.checks.key(each.id) for each in other_keys.also_accepted(part)))]
     changes = [change for each in keys for change in _slips_of(each, part)]
     if part.kind == "witness":
         if all(judge(latex(node)).verdict == "correct" for _, node in [*changes, ("", ops.multiply(number(0), key))]):

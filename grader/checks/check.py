@@ -11,14 +11,13 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import BeforeValidator, Field
 
+from grader.algebra.constants import value_of
 from grader.algebra.outcomes import Agreement
-from grader.algebra.points import Point
-from grader.algebra.sampling import Sampler
 from grader.checks.faults import CheckFault
 from grader.course.model import Part
+from grader.course.parameters import as_fraction, as_notation
 from grader.course.settings import Fields, Settings
 from grader.expr.arithmetic import NoValue, TooLarge, Undefined
-from grader.expr.balls import centre
 from grader.expr.errors import Misfit, Unreadable
 from grader.expr.matrices import Value, mapped
 from grader.expr.symbols import Shape, Symbol, Table
@@ -130,9 +129,8 @@ def table_for_keys(table: Table) -> Table:
 
 def constant(node: Node, limits: Limits) -> Value:
     """The value of a formula with no symbols."""
-    sampler = Sampler([node], limits)
     try:
-        return sampler.settled(lambda: sampler.value(node, Point(0)))
+        return value_of(node, limits)
     except Undefined as error:
         raise Misfit(CheckFault.NO_VALUE, reason=error) from None
     except TooLarge:
@@ -142,7 +140,7 @@ def constant(node: Node, limits: Limits) -> Value:
 
 
 def as_numbers(node: Node, limits: Limits) -> Numbers:
-    value = mapped(lambda cell: Fraction(int((middle := centre(cell)).p), int(middle.q)), constant(node, limits))
+    value = mapped(as_fraction, constant(node, limits))
     return [row[0] for row in value] if node.shape[1] == 1 != node.shape[0] else value
 
 
@@ -162,13 +160,17 @@ def key_text(part: Part, secret: Keyed, earlier: Sequence[Numbers | None] = ()) 
         raise part.secret.error("key", f"{part.plugin} cannot be run: {error}") from None
     if not callable(function):
         raise part.secret.error("key", f"give it here, or compute it by a function `{name}` in {part.plugin.name}")
+    signature, values = inspect.signature(function), part.given.for_python if part.given else {}
+    takes_all = any(each.kind is each.VAR_KEYWORD for each in signature.parameters.values())
+    named = {
+        name: value for name, value in values.items() if takes_all or name in list(signature.parameters)[len(earlier) :]
+    }
     try:
-        inspect.signature(function).bind(*earlier)
+        signature.bind(*earlier, **named)
     except TypeError:
-        raise part.secret.error("key", f"`{name}` must take one argument for each part that it follows") from None
-    key = function(*earlier)
-    return None if key is None else _written(key)
-
-
-def _written(key: object) -> str:
-    return f"[{', '.join(map(_written, key))}]" if isinstance(key, list | tuple) else str(key)
+        others = f", and then any of {', '.join(values)}" * bool(values)
+        raise part.secret.error(
+            "key", f"`{name}` must take one argument for each part that it follows{others}"
+        ) from None
+    key = function(*earlier, **named)
+    return None if key is None else as_notation(key)

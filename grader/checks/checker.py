@@ -1,19 +1,22 @@
 """An assignment with its keys prepared. It turns an attempt into results, here or in another process."""
 
+import json
 import logging
 import traceback
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from grader.checks.doubts import for_review
 from grader.checks.needs import require_packages, why_no_code_runs
 from grader.checks.written import WrittenChecks
 from grader.course.loading import builtin_course, builtin_names
 from grader.course.model import Assignment
 from grader.course.settings import running_plugins
 from grader.immutable import immutable
-from grader.report import Result
+from grader.report import Result, Variant
 
 if TYPE_CHECKING:
     from grader.checks.code import CodeJudge
@@ -25,6 +28,11 @@ Results = tuple[Result, ...]
 """One for a part. For a kernel, its correctness and its speed."""
 
 _log = logging.getLogger("grader")
+_OTHER_NUMBERS = "You may have worked from a handout with other numbers than yours."
+_OTHER_HANDOUT = (
+    "Some answers await review, since they are right for the numbers of another handout: the common ones, or those "
+    "that their sheet names. Grade with the --roster that the handouts were made with, or with --common-numbers."
+)
 
 
 @immutable
@@ -35,6 +43,8 @@ class Attempt:
     """A part's, or the problem's for a kernel."""
     texts: tuple[str, ...]
     """The answer or the program, then the answers that it follows."""
+    variants: tuple[str, ...] = ()
+    """Where the key may vary: the student's `Variant.values` as JSON, then others that they may have been given."""
 
 
 @immutable
@@ -121,12 +131,24 @@ class Checker:
     def _check(self, attempt: Attempt, pinned: str) -> Results:
         if self._obstacle and (attempt.id in self.tasks or attempt.id in self.tested):
             return (Result("review", "Your code was not run on the grading machine.", alert=self._obstacle),) * 2
-        if part := self.tested.get(attempt.id):
-            return (self.suites.check(part, attempt.texts[0]),)
         if (problem := self.tasks.get(attempt.id)) and problem.code:
             return self.judge.check(problem.code, problem.parts[0].plugin, attempt.texts[0], pinned)
-        answers = dict(zip((attempt.id, *self.written.follows(attempt.id)), attempt.texts, strict=True))
-        return (self.written.result(attempt.id, answers),)
+        variants = [Variant("", json.loads(each)) for each in attempt.variants]
+        result, others = self._with_variant(attempt, next(iter(variants), None)), variants[1:]
+        if result.verdict in ("wrong", "partial") and any(self._earns_all(attempt, each) for each in others):
+            return (replace(for_review(result, _OTHER_NUMBERS), alert=_OTHER_HANDOUT),)
+        return (result,)
+
+    def _with_variant(self, attempt: Attempt, variant: Variant | None) -> Result:
+        written = self.written.with_variant(variant)
+        if attempt.id in self.tested:
+            part = next(part for part in written.assignment.tested if part.id == attempt.id)
+            return self.suites.check(part, attempt.texts[0])
+        answers = dict(zip((attempt.id, *written.follows(attempt.id)), attempt.texts, strict=True))
+        return written.result(attempt.id, answers)
+
+    def _earns_all(self, attempt: Attempt, variant: Variant | None) -> bool:
+        return self._with_variant(attempt, variant).verdict == "correct"
 
 
 def isolated(work: Callable[[], T], what: str) -> T | Result:

@@ -26,7 +26,7 @@ def why_no_code_runs(assignment: Assignment) -> str:
         if assignment.has_kernels:
             return "Code cannot be run without PyTorch. Install requirements.txt, or the extra `mlgrader[kernels]`."
     # Without one of its other packages, only the programs that import it go to review.
-    needed = ["pytest", "numpy"] * bool(assignment.tested) + ["torch"] * uses_torch(assignment)
+    needed = ["pytest", "numpy", "cloudpickle"] * bool(assignment.tested) + ["torch"] * uses_torch(assignment)
     if absent := [each for each in needed if find_spec(each) is None]:
         return f"Code cannot be run without {' and '.join(absent)}. Run: pip install {' '.join(absent)}"
     return ""

@@ -17,7 +17,7 @@ from grader.expr.operators.sizes import as_size
 from grader.expr.symbols import Dim, Range, Shape, Symbol, Table, named
 from grader.expr.tree import Name
 from grader.reading.formulas import read_formula
-from grader.report import Result
+from grader.report import Result, Variant
 
 if TYPE_CHECKING:
     from grader.checks.code import CodeJudge
@@ -26,15 +26,16 @@ Disclosure = Mapping[str, Mapping[str, Any]]
 """By part, and as JSON: its answer's shape, and the spellings and shapes of its secret symbols. No value is in it."""
 
 
-def disclosure(checker: Checker) -> Disclosure:
+def disclosure(checker: Checker, variant: Variant | None = None) -> Disclosure:
+    checks = checker.written.with_variant(variant)
     return {
         part.id: {
-            "shape": (shape := checker.written.shape(part.id)) and named(shape),
+            "shape": (shape := checks.shape(part.id)) and named(shape),
             "symbols": [_outlined(symbol) for symbol in part.secret_symbols],
             # Earlier graders that read this format need the field. It is the same for all, so that it tells nothing.
             "givens": True,
         }
-        for part in checker.assignment.parts
+        for part in checks.assignment.parts
         if part.kind in KINDS
     }
 
@@ -84,10 +85,24 @@ def _stand_ins(known: Disclosure, part: str, table: Table) -> list[Symbol]:
 class Previews:
     """It reads the assignment's public half alone, so nothing that it says can depend on a key."""
 
-    def __init__(self, folder: Path, known: Disclosure, device: str = "auto", *, runs_tests: bool = False) -> None:
-        """Public tests are run with no secrets hidden, so `runs_tests` is for a student's own machine."""
+    def __init__(
+        self,
+        folder: Path,
+        known: Disclosure,
+        device: str = "auto",
+        *,
+        runs_tests: bool = False,
+        variant: Variant | str | None = None,
+    ) -> None:
+        """Public tests are run with no secrets hidden, so `runs_tests` is for a student's own machine.
+
+        `variant` is their numbers, or the owner that those are drawn for.
+        """
         self._runs_tests = runs_tests
-        self.assignment = load_assignment(folder, partial(_stand_ins, known))
+        assignment = load_assignment(folder, partial(_stand_ins, known))
+        self.assignment = assignment.with_variant(
+            assignment.variant_of(variant) if isinstance(variant, str) else variant
+        )
         self._known = known
         self._device = device
         self._parts = {part.id: part for part in self.assignment.parts}

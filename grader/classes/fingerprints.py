@@ -78,4 +78,4 @@ class Fingerprints:
                 self._keys[part.id] = _digest(common, tests if part.suite else python, part.definition, earlier)
 
     def of(self, attempt: Attempt) -> str:
-        return _digest(attempt.id, self._keys[attempt.id], attempt.texts)
+        return _digest(attempt.id, self._keys[attempt.id], attempt.texts, attempt.variants)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from grader.checks.checker import Attempt, Checker, Results
 from grader.checks.pinning import pin_of
+from grader.classes.classmates import Classmates
 from grader.classes.fingerprints import Fingerprints
 from grader.classes.pools import Pending, Pool
 from grader.classes.progress import Progress
@@ -33,6 +34,7 @@ class Marking:
         self._pool = pool
         self._progress = progress
         self._fingerprints = Fingerprints(checker)
+        self.classmates = Classmates(checker)
         self._asked: set[str] = set()
         self._timed = {name for name, task in checker.tasks.items() if any(part.kind == "speed" for part in task.parts)}
 
@@ -69,6 +71,9 @@ class Marking:
             self._keep(waiting, batch, pending)
         self.files_to_keep = waiting.script.files_to_keep
         report = waiting.script.report(lambda attempt: self._progress.results(waiting.fingerprints[attempt]))
+        if report.variant:
+            earlier = self._progress.script(report.submission)
+            self.classmates.note(report, earlier[1] if earlier else None)
         # Times are no part of a fingerprint, so a new deadline or extension has nothing checked again.
         if due := self._checker.assignment.due:
             return replace(report, timeliness=timeliness_of(waiting.script.upload, due, self._checker.assignment.late))

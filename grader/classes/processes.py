@@ -1,4 +1,4 @@
-"""Checking written answers in other processes on this machine."""
+"""Checking answers that are not timed, in other processes on this machine."""
 
 import multiprocessing
 import os
@@ -11,7 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import wait
 from pathlib import Path
 
-from grader.checks.checker import Attempt, Checker, Results
+from grader.checks.checker import Attempt, Checker, CodeOptions, Results
 from grader.classes.pools import DIED, Pending
 from grader.course.loading import load_assignment
 
@@ -19,18 +19,19 @@ _checkers: dict[Path, Checker] = {}
 
 
 class Processes:
-    """For written answers. On Linux they are forks, which find the keys prepared."""
+    """On Linux they are forks, which find the keys prepared."""
 
     def __init__(self, checker: Checker, jobs: int) -> None:
         self.width = 4 * jobs
         self._jobs = jobs
         self._folder = checker.assignment.folder
+        self._options = checker.options
         _checkers[self._folder] = checker
         self._executor = _executor(jobs)
 
     def submit(self, attempts: Sequence[Attempt], pinned: str) -> Pending:
         try:
-            future = self._executor.submit(_check, self._folder, attempts)
+            future = self._executor.submit(_check, self._folder, self._options, attempts)
         except BrokenProcessPool:
             self._executor.shutdown()
             self._executor = _executor(self._jobs)
@@ -50,7 +51,7 @@ class Processes:
     def _alone(self, attempts: Sequence[Attempt]) -> list[Results]:
         try:
             with _executor(1) as executor:
-                return executor.submit(_check, self._folder, attempts).result()
+                return executor.submit(_check, self._folder, self._options, attempts).result()
         except BrokenProcessPool:
             half = len(attempts) // 2
             return self._alone(attempts[:half]) + self._alone(attempts[half:]) if half else [DIED]
@@ -74,7 +75,7 @@ def _follow_the_parent() -> None:
     threading.Thread(target=end_with_it, daemon=True).start()
 
 
-def _check(folder: Path, attempts: Sequence[Attempt]) -> list[Results]:
+def _check(folder: Path, options: CodeOptions, attempts: Sequence[Attempt]) -> list[Results]:
     if folder not in _checkers:
-        _checkers[folder] = Checker(load_assignment(folder))
+        _checkers[folder] = Checker(load_assignment(folder), options)
     return [_checkers[folder].check(attempt) for attempt in attempts]

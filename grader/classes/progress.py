@@ -13,7 +13,7 @@ from grader.classes.fingerprints import of_the_assignment
 from grader.classes.storing import dumped, part_from, result_from, upload_fields, upload_from
 from grader.course.model import Assignment
 from grader.immutable import immutable
-from grader.report import PartReport, Report, Timeliness
+from grader.report import PartReport, Report, Timeliness, Variant
 from grader.submissions.model import Upload
 
 FILE = ".progress.sqlite"
@@ -97,6 +97,7 @@ class Progress:
             "upload": upload_fields(upload),
             "report": about,
             "timeliness": timeliness,
+            "variant": report.variant and vars(report.variant),
             "parts": list(map(self._id, report.parts)),
         }
         self._scripts.append((upload.name, json.dumps(fields)))
@@ -140,7 +141,10 @@ class Progress:
         fields = json.loads(text)
         about, parts = fields["report"], tuple(map(self._part, fields["parts"]))
         timeliness = Timeliness(**fields["timeliness"]) if fields.get("timeliness") else None
-        report = Report(about["assignment"], about["title"], submission, parts, tuple(about["warnings"]), timeliness)
+        variant = Variant(**fields["variant"]) if fields.get("variant") else None
+        report = Report(
+            about["assignment"], about["title"], submission, parts, tuple(about["warnings"]), timeliness, variant
+        )
         return upload_from(fields["upload"]), report
 
     def _stored_part(self, number: int) -> PartReport:
@@ -158,4 +162,5 @@ def is_locked(error: Exception) -> bool:
 def _is_lasting(results: Results) -> bool:
     """A fault of the grader's, and a program that the machine could not judge, get another try in the next run."""
     verdicts = {result.verdict for result in results}
-    return "error" not in verdicts and not (len(results) > 1 and "review" in verdicts)
+    is_the_machines = len(results) > 1 or any(result.alert for result in results)
+    return "error" not in verdicts and not (is_the_machines and "review" in verdicts)

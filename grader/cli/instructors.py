@@ -4,6 +4,7 @@ import gc
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -67,6 +68,12 @@ def grade(
         Path | None, typer.Option(dir_okay=False, help="Also write PrairieLearn's result here, for one submission.")
     ] = None,
     fail_under: Annotated[float | None, typer.Option(metavar="POINTS", help="Exit 3 if a score is lower.")] = None,
+    student: Annotated[
+        str | None, typer.Option(metavar="ID", help="Whose the one submission is, where each has their own numbers.")
+    ] = None,
+    common_numbers: Annotated[
+        bool, typer.Option("--common-numbers", help="Everyone had one handout, though the assignment has parameters.")
+    ] = False,
 ) -> None:
     """Grade a class into a gradebook, and a report and Gradescope results for each submission."""
     from rich.progress import track
@@ -78,19 +85,26 @@ def grade(
     from grader.course.loading import load_assignment
     from grader.course.settings import AssignmentError
     from grader.reports import folder, terminal
+    from grader.submissions.owners import COMMON
 
     with refusing(AssignmentError):
         options = CodeOptions(device.value, unconfined, [submissions.resolve(), out.resolve()])
         checker = Checker(load_assignment(assignment), options)
     # The modules and the keys stay to the end, so the collector need never search them, here or in a fork.
     gc.freeze()
-    found = _class_at(submissions, out, checker.assignment, is_one=bool(prairielearn))
+    found = _class_at(submissions, out, checker.assignment, is_one=bool(prairielearn or student))
+    if student:
+        found = _as_students(found, student)
     if roster:
         from grader.platforms.enrolment import with_roster
         from grader.platforms.sheet import SheetError
 
         with refusing(SheetError):
             found = with_roster(found, roster, checker.assignment)
+    if common_numbers:
+        if not checker.assignment.has_common_numbers:
+            refuse("--common-numbers needs `common` values in each problem that has parameters.")
+        found = replace(found, uploads=tuple(replace(each, owner=COMMON) for each in found.uploads))
     if checker.assignment.due or checker.assignment.late:
         from grader.platforms.deadlines import with_deadline_notes
 
@@ -139,6 +153,14 @@ def _class_at(submissions: Path, out: Path, assignment: "Assignment", *, is_one:
     if not found.uploads:
         refuse(f"{submissions} holds no submissions.")
     return found
+
+
+def _as_students(found: "Class", student: str) -> "Class":
+    from grader.submissions.model import Student
+    from grader.submissions.owners import owner_of
+
+    who = Student(email=student) if "@" in student else Student(id=student, ids={"roster": student})
+    return replace(found, uploads=(replace(found.uploads[0], students=(who,), owner=owner_of(student)),))
 
 
 @contextmanager

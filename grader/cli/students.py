@@ -13,6 +13,9 @@ def check(
     only: Annotated[str | None, typer.Option(metavar="PART", help="One part, or one problem.")] = None,
     assignment: Annotated[str | None, typer.Option(help="With its keys, in place of the handout's.")] = None,
     device: DeviceOption = Device.auto,
+    student: Annotated[
+        str | None, typer.Option(metavar="ID", help="Check against the numbers drawn for this id.")
+    ] = None,
 ) -> None:
     """Show how your answers are read, and check what can be checked. Exits 1 if something needs fixing."""
     from grader.course.settings import AssignmentError
@@ -20,7 +23,7 @@ def check(
     from grader.selfcheck.terminal import show
 
     with refusing(AssignmentError, UnknownPart):
-        own = SelfCheck(submission, assignment, device.value)
+        own = SelfCheck(submission, assignment, device.value, student)
         parts = own.results(parts_named(only, own.assignment) if only else own.assignment.parts)
     show(console(), own, parts)
     if any(part.verdict in TO_FIX for part in parts):

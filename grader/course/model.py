@@ -1,11 +1,12 @@
 """A loaded assignment."""
 
-from collections.abc import Mapping
-from dataclasses import field
+from collections.abc import Callable, Mapping
+from dataclasses import field, replace
 from datetime import datetime
 from pathlib import Path
 
 from grader.course.lateness import Lateness
+from grader.course.parameters import Given, Parameters, Values
 from grader.course.settings import Fields
 from grader.course.suites import Suite
 from grader.course.tasks import CodeTask
@@ -13,7 +14,8 @@ from grader.expr.symbols import Spelling, Symbol, Table
 from grader.extraction.asked import Asked
 from grader.immutable import immutable
 from grader.limits import Limits
-from grader.report import Visibility
+from grader.report import Variant, Visibility
+from grader.submissions.owners import COMMON, EXAMPLE
 
 
 @immutable
@@ -42,6 +44,10 @@ class Part:
     """Where a course's own template has its answer, each as a path such as `("1", "a")`."""
     suite: Suite | None = None
     """For a code part that its author's tests judge."""
+    given: Given | None = None
+    """Its problem's parameters with their values, if its key may depend on them."""
+    parameters: tuple[Symbol, ...] = ()
+    """The same, as symbols of its table. A number's key may use them, and its answer may not."""
 
 
 @immutable
@@ -53,6 +59,10 @@ class Problem:
     code: CodeTask | None
     solution: str
     """The worked solution, once the assignment releases it."""
+    parameters: Parameters | None = None
+    with_values: Callable[[Values], "Problem"] | None = None
+    """Where it has parameters. It is itself loaded with their common values, or else with an example."""
+    given: Given | None = None
 
 
 @immutable
@@ -99,5 +109,37 @@ class Assignment:
         return [part for part in self.parts if part.suite]
 
     @property
+    def has_parameters(self) -> bool:
+        return any(problem.parameters for problem in self.problems)
+
+    @property
+    def has_common_numbers(self) -> bool:
+        return all(problem.parameters.common for problem in self.problems if problem.parameters)
+
+    @property
+    def loaded_for(self) -> str:
+        """The owner of the numbers that its own problems show."""
+        return COMMON if self.has_common_numbers else EXAMPLE
+
+    def variant_of(self, owner: str) -> Variant:
+        drawn = ((problem.id, problem.parameters) for problem in self.problems if problem.parameters)
+        return Variant(owner, {name: each.common if owner == COMMON else each.drawn(owner) for name, each in drawn})
+
+    def with_variant(self, variant: Variant | None) -> "Assignment":
+        """As that student has it, with no parameters left to draw. Parts that do not vary stay the same objects."""
+        if not self.has_parameters:
+            return self
+        return replace(self, problems=tuple(_with_values(each, variant) for each in self.problems))
+
+    @property
     def has_kernels(self) -> bool:
         return any(problem.code for problem in self.problems)
+
+
+def _with_values(problem: Problem, variant: Variant | None) -> Problem:
+    if not (problem.with_values and variant and problem.id in variant.values):
+        return replace(problem, parameters=None, with_values=None)
+    own = problem.with_values(variant.values[problem.id])
+    return replace(
+        own, parts=tuple(new if old.given else old for old, new in zip(problem.parts, own.parts, strict=True))
+    )

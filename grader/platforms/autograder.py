@@ -22,12 +22,14 @@ from grader.course.model import Assignment
 from grader.course.timeliness import timeliness_of
 from grader.course.times import between, shown
 from grader.grading import Script
-from grader.report import PartReport, Report, Result
+from grader.platforms.owners import owner_among
+from grader.report import PartReport, Report, Result, Variant
 from grader.reports.automatic import without_manual_points
 from grader.reports.files import write_whole
 from grader.reports.gradescope import results_json
 from grader.reports.text import reading_lines
-from grader.submissions.model import Upload
+from grader.submissions.model import Student, Upload
+from grader.submissions.owners import owner_of
 from grader.submissions.uploads import upload_at
 
 SETTINGS = "settings.json"
@@ -43,6 +45,15 @@ class _Deadline(BaseModel):
 class _User(BaseModel):
     assignment: _Deadline | None = None
     """It holds an extension."""
+
+
+class _Submitter(BaseModel, coerce_numbers_to_str=True):
+    sid: str | None = None
+    email: str | None = None
+
+
+class _Submitters(BaseModel):
+    users: list[_Submitter] = []
 
 
 class _Metadata(BaseModel):
@@ -89,6 +100,21 @@ def _timed(assignment: Assignment, upload: Upload, file: Path) -> tuple[Upload, 
     return upload, assignment.due
 
 
+def _owned(assignment: Assignment, upload: Upload, root: Path) -> Upload:
+    """The upload with the owner of its numbers: by the bundle's roster, or else by its one student's id."""
+    try:
+        users = _Submitters.model_validate_json((root / "submission_metadata.json").read_bytes()).users
+    except (OSError, ValidationError):
+        users = []
+    by_id = json.loads((root / "source" / SETTINGS).read_bytes()).get("owners")
+    if by_id is not None:
+        return replace(upload, owner=owner_among([[each.sid or "", each.email or ""] for each in users], by_id))
+    if len(users) == 1 and users[0].sid and not assignment.has_common_numbers:
+        return replace(upload, owner=owner_of(users[0].sid))
+    students = (Student(email=each.email or "", ids={"number": each.sid or ""}) for each in users)
+    return replace(upload, students=tuple(students))
+
+
 def _late_notice(assignment: Assignment, percent: float) -> str:
     """For the student and the marker alike. Gradescope adds manual points later, where no autograder sees them."""
     if not percent:
@@ -101,9 +127,11 @@ def _late_notice(assignment: Assignment, percent: float) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _readings(checker: Checker, submission: Path) -> str:
+def _readings(checker: Checker, submission: Path, variant: Variant | None) -> str:
     """What students see at once. It is the self-check, which has no key to give away."""
-    previews = Previews(checker.assignment.folder, json.loads(json.dumps(disclosure(checker))))
+    previews = Previews(
+        checker.assignment.folder, json.loads(json.dumps(disclosure(checker, variant))), variant=variant
+    )
     found = (Result("unchecked", "The function was found."),)
     report = Script(previews, upload_at(submission)).report(
         lambda attempt: found if attempt.id in checker.tasks else previews.check(attempt)
@@ -142,7 +170,7 @@ def run(root: Path) -> None:
     checker = _checker(root)
     assignment = checker.assignment
     upload, due = _timed(assignment, upload_at(root / "submission"), root / "submission_metadata.json")
-    script = Script(checker, upload)
+    script = Script(checker, _owned(assignment, upload, root) if assignment.has_parameters else upload)
     timeliness = timeliness_of(upload, due, assignment.late) if due else None
     said = _late_notice(assignment, timeliness.percent if timeliness else 0)
     if timeliness:
@@ -159,7 +187,7 @@ def run(root: Path) -> None:
         write_whole(root / "results" / "results.json", results_json(report, assignment.limits, said=said, own=own))
         return report
 
-    said += _readings(checker, root / "submission")
+    said += _readings(checker, root / "submission", script.variant)
     for attempt in sorted(script.attempts, key=lambda each: (each.id in checker.tasks, each.id in checker.tested)):
         save()
         results[attempt] = checker.check(attempt)

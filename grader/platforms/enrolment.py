@@ -14,6 +14,7 @@ from grader.platforms.rosters import Roster, read_roster
 from grader.submissions.identity import keys_of
 from grader.submissions.model import Student, Upload
 from grader.submissions.names import shown
+from grader.submissions.owners import owner_on_a_roster
 from grader.submissions.uploads import Class
 
 
@@ -27,8 +28,10 @@ def with_roster(found: Class, file: Path, assignment: Assignment) -> Class:
     placing = place(hand_ins, people, by_id=False)
     students: dict[str, list[Student]] = {}
     own_times: dict[str, list[Times]] = {}
+    owners: dict[str, set[str]] = {}
     for at, hand_in in enumerate(hand_ins):
         members = [people[row] for row in placing.rows.get(at, ())]
+        owners.setdefault(hand_in.submission, set()).update(map(owner_on_a_roster, members) if members else [""])
         listed = list(map(_printable, members))
         if at not in placing.groups:
             listed = [_joined(hand_in.student, each) for each in listed] or [hand_in.student]
@@ -40,6 +43,7 @@ def with_roster(found: Class, file: Path, assignment: Assignment) -> Class:
             _timed(upload, own_times[upload.name]),
             students=tuple(students[upload.name]),
             file_keys=tuple(sorted(keys_of(upload))),
+            owner=min(own) if len(own := owners[upload.name]) == 1 else "",
         )
         for upload in found.uploads
     )
@@ -47,7 +51,7 @@ def with_roster(found: Class, file: Path, assignment: Assignment) -> Class:
     if any(is_garbled(each.name) for each in people):
         lines.append("It is not saved as CSV UTF-8, so some letters of its names are lost.")
     warnings = (*found.warnings, *(shown(f"{file.name}: {line}") for line in (*lines, *notes)))
-    return Class(tuple(uploads), warnings, shown(str(file)))
+    return Class(tuple(uploads), warnings, shown(str(file)), frozenset(map(owner_on_a_roster, people)) - {""})
 
 
 def _times(file: Path, roster: Roster, assignment: Assignment) -> tuple[dict[int, list[Times]], list[str]]:

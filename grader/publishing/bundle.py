@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from grader.checks.checker import Checker
 from grader.checks.needs import uses_torch
@@ -17,7 +17,8 @@ _SCRIPTS = ("setup.sh", "run_autograder")
 _BASE_IMAGE = "Ubuntu 22.04"
 
 
-def bundle(checker: Checker, minutes: int) -> bytes:
+def bundle(checker: Checker, minutes: int, owners: Mapping[str, str] | None = None) -> bytes:
+    """`owners` says whose numbers each of a roster's ids and addresses gets."""
     assignment = checker.assignment
     wheel_name, engine = wheel({})
     # A CPU needs Triton too, whose interpreter checks the kernels that are written in it.
@@ -31,7 +32,13 @@ def bundle(checker: Checker, minutes: int) -> bytes:
         "gpu": checker.device == "cuda",
         "seconds": 60 * minutes - MARGIN_SECONDS,
     }
-    settings = {"format": 1, "assignment": assignment.name, "device": checker.device, "minutes": minutes}
+    settings: dict[str, object] = {
+        "format": 1,
+        "assignment": assignment.name,
+        "device": checker.device,
+        "minutes": minutes,
+    }
+    settings["owners"] = owners
     course = packed(assignment.course, assignment.folder, assignment.reference)
     files = {
         **{name: rendered(f"bundle/{name}", **values) for name in (*_SCRIPTS, "constraints.txt")},

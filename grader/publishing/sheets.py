@@ -1,5 +1,6 @@
 """The statements with room for the answers, as Markdown and as a notebook, and the headings alone as LaTeX."""
 
+import json
 from collections.abc import Iterator, Mapping
 
 import nbformat
@@ -8,6 +9,7 @@ from pylatexenc.latexencode import unicode_to_latex
 
 from grader.checks.written import CODE_KINDS
 from grader.course.model import Assignment
+from grader.submissions.owners import stamp_of
 
 _SETUP = """\
 # Optional. Once the grader is installed (see README.md), this shows how an answer is read. It hands nothing in.
@@ -45,9 +47,10 @@ def markdown_sheet(assignment: Assignment) -> bytes:
     return ("\n\n".join(text for _, text in _blocks(assignment, {})) + "\n").encode()
 
 
-def latex_sheet(assignment: Assignment) -> bytes:
+def latex_sheet(assignment: Assignment, owner: str = "") -> bytes:
     """It has no statements, since an author's Markdown need not be LaTeX that compiles."""
     blocks = [_PREAMBLE, f"\\begin{{center}}\\Large {_in_latex(assignment.title)}\\end{{center}}"]
+    blocks += [f"% {stamp_of(owner)}"] * bool(owner)
     for problem in assignment.problems:
         if written := [part for part in problem.parts if part.kind not in CODE_KINDS]:
             blocks.append(f"\\section*{{{_in_latex(f'{problem.id} {problem.title}')}}}")
@@ -64,10 +67,11 @@ def _id_in_latex(part: str) -> str:
     return part.replace("_", "\\_")
 
 
-def notebook_sheet(assignment: Assignment, starters: Mapping[str, bytes]) -> bytes:
+def notebook_sheet(assignment: Assignment, starters: Mapping[str, bytes], owner: str = "") -> bytes:
     cells = [(new_code_cell if is_code else new_markdown_cell)(text) for is_code, text in _blocks(assignment, starters)]
     first = assignment.parts[0]
     arguments = f'"{first.id}"' + ', r"your answer"' * (first.kind not in CODE_KINDS)
+    arguments += f", student={json.dumps(owner, ensure_ascii=False)}" * bool(owner)
     cells.insert(1, new_code_cell(_SETUP.format(arguments=arguments)))
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"

@@ -68,6 +68,7 @@ def _results(report: Report, room: int, said: str) -> dict[str, Any]:
             "title": report.title,
             "submission": report.submission,
             **_lateness(report),
+            **({"variant": vars(report.variant)} if report.variant else {}),
         },
         "tests": [_test(part, room) for part in report.parts],
         "leaderboard": [

@@ -42,9 +42,11 @@ def check_here(examiner: Examiner, attempt: Attempt) -> Results:
 
 
 class SelfCheck:
-    def __init__(self, submission: Path, assignment: str | None = None, device: str = "auto") -> None:
+    def __init__(
+        self, submission: Path, assignment: str | None = None, device: str = "auto", student: str | None = None
+    ) -> None:
         upload = upload_at(submission.resolve())
-        examiner = for_submission(upload, submission, assignment, device)
+        examiner = for_submission(upload, submission, assignment, device, student)
         self.assignment = examiner.assignment
         self.has_keys = isinstance(examiner, Checker)
         self._script = Script(examiner, upload)

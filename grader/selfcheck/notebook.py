@@ -56,13 +56,15 @@ def check(
     *,
     earlier: Mapping[str, str] | None = None,
     assignment: str | Path | None = None,
+    student: str | None = None,
 ) -> Checked:
     """Check one answer as far as the handout allows, or in full where the keys are at hand.
 
     For a code part, give the source, or nothing to take the function from the cells that the notebook has run.
     `earlier` holds your answers to the parts that this one builds on. An unknown part raises `ValueError`.
+    Where each student has their own numbers and no handout is near, `student` is the id that yours were drawn for.
     """
-    examiner = for_part(part, assignment)
+    examiner = for_part(part, assignment, student)
     own, *others = parts_named(part, examiner.assignment)
     if others:
         raise UnknownPart(f"`{part}` is a whole problem. Name one part, such as `{own.id}`.")

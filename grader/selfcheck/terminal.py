@@ -9,6 +9,7 @@ from rich.text import Text
 from grader.report import PartReport, Verdict
 from grader.reports.terminal import COLOURS, printable
 from grader.reports.text import reading_lines
+from grader.reports.wording import speed_label
 from grader.selfcheck.checking import SelfCheck
 
 _LISTS: dict[Verdict, str] = {
@@ -29,7 +30,9 @@ def show(console: Console, check: SelfCheck, parts: Sequence[PartReport]) -> Non
     for part in parts:
         if part.verdict == "missing" and len(parts) > 1:
             continue
-        console.print(Text.assemble("\n", (part.id, "bold"), "  ", (part.verdict, COLOURS[part.verdict])))
+        console.print(
+            Text.assemble("\n", (part.id, "bold"), "  ", (speed_label(part) or part.verdict, COLOURS[part.verdict]))
+        )
         for line in reading_lines(part):
             console.print(printable(textwrap.indent(line, "  ")), soft_wrap=True)
     console.print()

@@ -55,6 +55,8 @@ class Upload:
     """What its files say of whose it is, apart from its students' ids."""
     extended_to: str = ""
     """Its own deadline in ISO 8601, where a roster or the platform grants an extension."""
+    owner: str | None = None
+    """Whose draw of the parameters it gets. It is empty if a roster does not tell, and None with no roster."""
 
 
 @immutable
@@ -62,6 +64,8 @@ class WantedModule:
     file: str
     names: tuple[str, ...]
     """Of the functions and classes that the student writes in it."""
+    mentions: tuple[str, ...] = ()
+    """The other names and modules that its tests may reach for."""
 
 
 @immutable
@@ -155,3 +159,5 @@ class Submission:
     """Of the content of both."""
     to_keep: Mapping[str, Callable[[int], bytes]] = field(default_factory=dict, compare=False)
     """The files that a person may need to see, each with what gives at most so many of its bytes."""
+    stamps: tuple[str, ...] = ()
+    """The owners of the numbers that its answer sheets say they were made with."""

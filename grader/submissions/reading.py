@@ -24,6 +24,7 @@ from grader.submissions.model import (
 from grader.submissions.modules import Modules, code_of
 from grader.submissions.names import listed
 from grader.submissions.notebook import read_cells
+from grader.submissions.owners import stamps_in
 from grader.submissions.programs import gist, mentions_definition, program_in_file, program_in_notebook
 from grader.submissions.unread import digest_of, files_to_keep, unread_files
 
@@ -83,6 +84,7 @@ def read_submission(sources: Sequence[Source], outline: Outline, limits: Limits)
         tuple(unread),
         "" if is_whole else digest_of([*files.unreadable, *unread], files, limits),
         files_to_keep(files, [] if is_whole else [*files.unreadable, *unread], merged.values()),
+        stamps_in(text.content for text in files.texts.values()),
     )
 
 

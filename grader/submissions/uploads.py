@@ -32,6 +32,8 @@ class Class:
     """For the instructor: faults of the download as a whole."""
     roster: str = ""
     """The file that says who its students are, if one was given."""
+    owners: frozenset[str] = frozenset()
+    """Those of the numbers that everyone on it gets, where the assignment has parameters."""
 
 
 def upload_at(path: Path) -> Upload:

@@ -5,16 +5,16 @@ rule:
       answer: s / (s + f)
       feedback: This would hold if half the boards were defective. Weigh each case by how common it is.
 defective:
-  key: 0.9 \cdot 0.02 / (0.9 \cdot 0.02 + 0.1 \cdot 0.98)
+  key: caught \cdot faulty / (caught \cdot faulty + alarms \cdot (100 - faulty))
   mistakes:
     turned-round:
-      answer: '0.9'
+      answer: caught / 100
       feedback: This is the chance of a flag given a defect. The question is the other way round.
 bill:
-  key: 12500 (0.9 \cdot 0.02 + 0.1 \cdot 0.98) \cdot 11.35
+  key: boards \cdot price \cdot (caught \cdot faulty + alarms \cdot (100 - faulty)) / 10000
   mistakes:
     no-false-alarms:
-      answer: 12500 \cdot 0.9 \cdot 0.02 \cdot 11.35
+      answer: boards \cdot price \cdot caught \cdot faulty / 10000
       feedback: Sound boards that are flagged are tested again too.
       points: 0.5
 coin:

@@ -1,5 +1,5 @@
 values:
-  key: (14, 10)
+  key: ((4 rewardA + 2 rewardB) / 3, (2 rewardA + 4 rewardB) / 3)
 system:
   key: (I - \gamma P)^{-1} r
   mistakes:
@@ -10,9 +10,9 @@ system:
 average:
   key: \lim_{\gamma \to 1} (1 - \gamma) \frac{a + \gamma b}{1 - \gamma^2}
 patient:
-  key: (4/5, 1)
+  key: (1 - 1 / prize, 1)
   mistakes:
     tie:
-      answer: '[4/5, 1)'
+      answer: '[1 - 1 / prize, 1)'
       feedback: At one end of this set the two are worth the same.
       points: 0.5

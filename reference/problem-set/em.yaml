@@ -1,8 +1,8 @@
 responsibilities:
-  key: (0.5 \cdot 0.2, 0.3 \cdot 0.4, 0.2 \cdot 0.4) / 0.3
+  key: (0.5 first, 0.3 second, 0.2 third) / (0.5 first + 0.3 second + 0.2 third)
   mistakes:
     not-normalised:
-      answer: (0.1, 0.12, 0.08)
+      answer: (0.5 first, 0.3 second, 0.2 third)
       feedback: These are the joint probabilities. Responsibilities add up to 1.
       points: 1
 gap:

@@ -1,8 +1,8 @@
 count:
-  key: 768 \cdot 3072 + 3072
+  key: inputs \cdot outputs + outputs
   mistakes:
     no-bias:
-      answer: 768 \cdot 3072
+      answer: inputs \cdot outputs
       feedback: The bias has parameters too.
       points: 0.5
 weights:

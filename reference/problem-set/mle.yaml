@@ -14,19 +14,19 @@ solve:
     \ell: = n \log \lambda - \lambda \sum_i x_i
   key: n / \sum_i x_i
 rate:
-  key: 3 / (2 + 4 + 9)
+  key: 3 / (first + second + third)
   mistakes:
     mean-wait:
-      answer: (2 + 4 + 9) / 3
+      answer: (first + second + third) / 3
       feedback: This is the mean wait, in seconds. A rate is per second.
       points: 0.5
 variance:
   # The statement does not say whether to divide by n or by n - 1.
-  key: 26 / 3
-  also_accepted: [26 / 2]
+  key: (first^2 + second^2 + third^2 - (first + second + third)^2 / 3) / 3
+  also_accepted: [(first^2 + second^2 + third^2 - (first + second + third)^2 / 3) / 2]
   mistakes:
     not-divided:
-      answer: '26'
+      answer: first^2 + second^2 + third^2 - (first + second + third)^2 / 3
       feedback: This is the sum of the squared deviations, and a variance is their average.
 late:
   key: \int_t^\infty (x - t) \lambda e^{-\lambda x} \, dx

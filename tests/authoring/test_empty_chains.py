@@ -3,12 +3,11 @@ from pathlib import Path
 import pytest
 
 from grader.authoring.empty_chains import empty_chains
+from grader.authoring.solutions import worked_solutions
 from grader.checks.chain_form import chain_form
 from grader.checks.checker import Checker
 from grader.checks.derivation import last_line_of, milestones_of
 from grader.course.loading import load_assignment
-from grader.grading import Script
-from grader.submissions.uploads import upload_at
 
 TEMPLATE = Path(__file__).parents[2] / "template" / "assignments" / "quiz"
 
@@ -16,7 +15,7 @@ TEMPLATE = Path(__file__).parents[2] / "template" / "assignments" / "quiz"
 @pytest.mark.parametrize("name", [pytest.param("ml-exam", marks=pytest.mark.slow), TEMPLATE], ids=["exam", "new"])
 def test_empty_chains_are_true_and_go_to_a_person(name):
     checker = Checker(load_assignment(name))
-    solved = Script(checker, upload_at(checker.assignment.reference / "solutions")).answers
+    solved = worked_solutions(checker).answers
     for part in (part for part in checker.assignment.parts if part.kind == "derivation"):
         form = chain_form(part)
         chains = [chain for _, chain in empty_chains(form, last_line_of(solved[part.id], form), milestones_of(part))]

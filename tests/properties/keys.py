@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+from grader.authoring.solutions import worked_solutions
 from grader.checks.check import Keyed, key_text, table_for_keys
 from grader.checks.checker import Checker
 from grader.checks.scheme import scheme_of
@@ -12,11 +13,9 @@ from grader.checks.written import WrittenChecks
 from grader.course.loading import load_assignment
 from grader.course.model import Part
 from grader.expr.tree import Name, Node
-from grader.grading import Script
 from grader.reading.relations import read_relations
 from grader.reading.values import Form, read_value
 from grader.report import Result
-from grader.submissions.uploads import upload_at
 
 ASSIGNMENTS = ("ml-exam", "attention")
 
@@ -63,7 +62,7 @@ def problem_set_keys() -> dict[str, CourseKey]:
     """Many keys only state a task, so the worked answer, which is what students write, counts as one too."""
     assignment = replace(load_assignment("problem-set"), proofs=False)
     checker = Checker(assignment)
-    worked = Script(checker, upload_at(assignment.reference / "solutions")).answers
+    worked = worked_solutions(checker).answers
     found = {}
     for part in assignment.parts:
         if part.kind in ("formula", "number"):

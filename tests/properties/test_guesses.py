@@ -14,6 +14,7 @@ from random import Random
 
 import pytest
 
+from grader.authoring.solutions import worked_solutions
 from grader.checks.chain_form import chain_form
 from grader.checks.checker import Attempt, Checker
 from grader.checks.previews import Previews, disclosure
@@ -24,8 +25,6 @@ from grader.expr.operators.arrays import TUPLE
 from grader.expr.operators.conditions import AND, AT_LEAST, AT_MOST, EQUAL
 from grader.expr.symbols import SCALAR
 from grader.expr.tree import is_op, number
-from grader.grading import Script
-from grader.submissions.uploads import upload_at
 from tests.properties.keys import ASSIGNMENTS, course_keys
 
 RIGHT, WRONG = "7301", "7302"
@@ -70,7 +69,7 @@ def previews(name):
 
 @cache
 def solved(name):
-    return Script(checker(name), upload_at(checker(name).assignment.reference / "solutions")).answers
+    return worked_solutions(checker(name)).answers
 
 
 def graded(name, part, text):

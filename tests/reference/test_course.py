@@ -9,7 +9,9 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-import grader
+from grader.authoring.solutions import worked_solutions
+from grader.checks.checker import Checker
+from grader.course.loading import load_assignment
 
 HERE = Path(__file__).parent
 PARTS = yaml.safe_load((HERE / "parts.yaml").read_text(encoding="utf-8"))
@@ -77,7 +79,8 @@ def test_every_key_is_derived_by_some_test(course):
     [("ml-exam", 96, 4 + 10, 100), ("attention", 26, 4, 30), ("problem-set", 50, 0, 50)],
 )
 def test_the_worked_solutions_earn_every_automatic_point(course, name, score, in_review, out_of):
-    report = grader.grade(course.root / "assignments" / name, course.root / "reference" / name / "solutions")
+    checker = Checker(load_assignment(course.root / "assignments" / name))
+    report = worked_solutions(checker).report(checker.check)
     assert {part.id: part.verdict for part in report.parts} == {
         part: "review" if kind == "text" else "correct" for part, (kind, _) in PARTS[name].items()
     }

@@ -12,7 +12,7 @@ from grader.expr.latex import latex
 _OF_THE_WHOLE = ("entry_points", "labels", "dimensions")
 
 
-def other_keys(part: Part) -> list[Part]:
+def also_accepted(part: Part) -> list[Part]:
     return _numbered(part, "key", scheme.with_other_keys(part))
 
 
@@ -29,15 +29,15 @@ def entries_with_points(part: Part, checks: WrittenChecks) -> list[Part]:
     return _numbered(part, "entry", [scheme.with_key(single, latex(each), "key") for each in entries_of(key)])
 
 
-def checks_with(assignment: Assignment, variants: Callable[[Part], Sequence[Part]]) -> WrittenChecks:
-    """The checks of its parts and of their variants. Only verdicts are wanted of them, so the feedback is plain."""
+def checks_with(assignment: Assignment, others: Callable[[Part], Sequence[Part]]) -> WrittenChecks:
+    """The checks of its parts and of those made of them. Only verdicts are wanted of them, so the feedback is plain."""
     problems = tuple(
-        replace(problem, parts=tuple(each for part in problem.parts for each in (part, *variants(part))))
+        replace(problem, parts=tuple(each for part in problem.parts for each in (part, *others(part))))
         for problem in assignment.problems
     )
     return WrittenChecks(replace(assignment, problems=problems, proofs=False, diagnoses=False))
 
 
-def _numbered(part: Part, what: str, variants: Sequence[Part]) -> list[Part]:
+def _numbered(part: Part, what: str, others: Sequence[Part]) -> list[Part]:
     """No author's id has a space, so these are free."""
-    return [replace(each, id=f"{part.id} {what} {at}") for at, each in enumerate(variants, 1)]
+    return [replace(each, id=f"{part.id} {what} {at}") for at, each in enumerate(others, 1)]
