@@ -10,7 +10,15 @@ ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.parametrize(
-    "page", ["docs/instructors.md", "docs/authoring.md", "docs/platforms.md", "docs/rosters.md", "docs/deadlines.md"]
+    "page",
+    [
+        "docs/instructors.md",
+        "docs/authoring.md",
+        "docs/platforms.md",
+        "docs/rosters.md",
+        "docs/variants.md",
+        "docs/deadlines.md",
+    ],
 )
 @pytest.mark.slow
 def test_a_pages_commands_run(page, commands_in, tmp_path):

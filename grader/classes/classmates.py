@@ -1,6 +1,7 @@
 """For the instructor: answers that fit a classmate's numbers, and numbers that have changed since the last run."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
 from grader.checks.checker import Checker
 from grader.checks.other_draws import OtherDraws
@@ -44,11 +45,26 @@ class Classmates:
             return
         absent = map(self._checker.assignment.variant_of, on_the_roster - self._variants.keys())
         variants = sorted([*self._variants.values(), *absent], key=lambda each: each.owner)
+        found: dict[str, dict[str, list[str]]] = {}
         for part, answers in self._not_right.items():
             draws = OtherDraws(self._checker.written, part, variants, self._right.get(part, {}))
-            for submission, own, found in answers:
-                if owners := [each for each in draws.owners_for(found.answer, found.result.read_as) if each != own]:
-                    yield (
-                        f"{submission}, {part}: the answer is not right for this student's numbers, and is right for "
-                        f"those of {listed(owners, 3)} ({len(owners)} of {len(variants) - 1} other handouts)."
-                    )
+            for submission, own, answer in answers:
+                if owners := [each for each in draws.owners_for(answer.answer, answer.result.read_as) if each != own]:
+                    found.setdefault(submission, {})[part] = owners
+        # Those with the most such answers first, since one may well be chance.
+        for submission, parts in sorted(found.items(), key=lambda each: -len(each[1])):
+            yield _fact(submission, parts, len(variants) - 1)
+
+
+def _fact(submission: str, parts: Mapping[str, Sequence[str]], handouts: int) -> str:
+    """`parts` has the owners whose numbers each answer fits."""
+    counts = Counter(owner for owners in parts.values() for owner in owners)
+    best = [owner for owner, count in counts.items() if count == max(counts.values())]
+    fitting = [part for part, owners in parts.items() if best[0] in owners]
+    alike = [owner for owner in best if all(owner in parts[part] for part in fitting)]
+    answers = f"the answers to {listed(fitting)} are" if fitting[1:] else f"the answer to {fitting[0]} is"
+    others = "".join(f" {part} fits those of {listed(parts[part], 3)}." for part in parts if part not in fitting)
+    return (
+        f"{submission}: {answers} not right for this student's numbers, but right for those of {listed(alike, 3)} "
+        f"({len(alike)} of {handouts} other handouts).{others}"
+    )

@@ -63,6 +63,8 @@ class Problem:
     with_values: Callable[[Values], "Problem"] | None = None
     """Where it has parameters. It is itself loaded with their common values, or else with an example."""
     given: Given | None = None
+    worded_with: Callable[[Values], tuple[str, str]] | None = None
+    """Its title and its statement alone, which is far quicker."""
 
 
 @immutable
@@ -130,6 +132,17 @@ class Assignment:
         if not self.has_parameters:
             return self
         return replace(self, problems=tuple(_with_values(each, variant) for each in self.problems))
+
+    def worded_for(self, variant: Variant | None) -> "Assignment":
+        """With that student's statements. Its parts are still the example's, so it is for showing alone."""
+
+        def worded(problem: Problem) -> Problem:
+            if not (variant and problem.worded_with):
+                return problem
+            title, statement = problem.worded_with(variant.values[problem.id])
+            return replace(problem, title=title, statement=statement)
+
+        return replace(self, problems=tuple(map(worded, self.problems)))
 
     @property
     def has_kernels(self) -> bool:

@@ -80,8 +80,12 @@ def load_problem(
         solution = filled(problem.solution, given, Fields(reference / "solutions" / f"{name}.md", (), {}))
         return replace(problem, parts=tuple(parts), solution=solution, given=given)
 
+    def worded_with(values: Values) -> tuple[str, str]:
+        given = parameters.given(values)
+        return filled(fields.values["title"], given, fields), filled(source.statement, given, fields).strip()
+
     problem = with_values(parameters.common or parameters.drawn(EXAMPLE))
-    return replace(problem, parameters=parameters, with_values=with_values)
+    return replace(problem, parameters=parameters, with_values=with_values, worded_with=worded_with)
 
 
 def _varies(part: Part, source: _Source, parameters: Parameters) -> bool:

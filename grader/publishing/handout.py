@@ -99,7 +99,7 @@ def _starters(checker: Checker) -> Files:
 
 def _own(checker: Checker, variant: Variant | None, known: Disclosure) -> Files:
     """What shows a student's numbers. A starter file of the same name takes a sheet's place."""
-    assignment, starters = checker.assignment.with_variant(variant), _starters(checker)
+    assignment, starters = checker.assignment.worded_for(variant), _starters(checker)
     owner = variant.owner if variant else ""
     if owner:
         assignment = replace(assignment, introduction=f"{assignment.introduction}\n\n{stamp_of(owner)}".strip())

@@ -3,8 +3,6 @@
 import json
 from collections.abc import Iterator, Mapping
 
-import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from pylatexenc.latexencode import unicode_to_latex
 
 from grader.checks.written import CODE_KINDS
@@ -68,11 +66,16 @@ def _id_in_latex(part: str) -> str:
 
 
 def notebook_sheet(assignment: Assignment, starters: Mapping[str, bytes], owner: str = "") -> bytes:
-    cells = [(new_code_cell if is_code else new_markdown_cell)(text) for is_code, text in _blocks(assignment, starters)]
+    """nbformat would validate each cell, which takes longer than all else in a class's handouts."""
     first = assignment.parts[0]
     arguments = f'"{first.id}"' + ', r"your answer"' * (first.kind not in CODE_KINDS)
     arguments += f", student={json.dumps(owner, ensure_ascii=False)}" * bool(owner)
-    cells.insert(1, new_code_cell(_SETUP.format(arguments=arguments)))
-    for number, cell in enumerate(cells):
-        cell.id = f"cell-{number}"
-    return str(nbformat.writes(new_notebook(cells=cells, metadata=_KERNEL))).encode()
+    blocks = list(_blocks(assignment, starters))
+    blocks.insert(1, (True, _SETUP.format(arguments=arguments)))
+    cells = [
+        {"id": f"cell-{number}", "metadata": {}, "source": text.splitlines(keepends=True)}
+        | ({"cell_type": "code", "execution_count": None, "outputs": []} if is_code else {"cell_type": "markdown"})
+        for number, (is_code, text) in enumerate(blocks)
+    ]
+    notebook = {"cells": cells, "metadata": _KERNEL, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False).encode()

@@ -49,8 +49,8 @@ def test_an_answer_for_a_classmates_numbers_is_wrong_and_is_pointed_out_to_the_i
     term.hand_in("s3", term.numbers("s3"))
     term.grade("--roster", term.roster)
     assert term.results("s1")["tests"][0]["tags"] == ["wrong"]
-    fact = "s1, q.size: the answer is not right for this student's numbers, and is right for those of 2 (1 of 2 other"
-    assert fact in term.said and "is right for those of 2" in (term.out / "index.html").read_text(encoding="utf-8")
+    fact = "not right for this student's numbers, but right for those of 2 (1 of 2 other handouts)"
+    assert fact in term.said and "but right for those of 2" in (term.out / "index.html").read_text(encoding="utf-8")
     assert "right for those" not in (term.out / "s1" / "report.html").read_text(encoding="utf-8")
 
 
