@@ -1,7 +1,9 @@
 import json
+import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -159,3 +161,10 @@ def test_gradescope_knows_the_numbers_from_the_submitter(term, has_roster, users
     autograder.run(root)
     results = json.loads((root / "results" / "results.json").read_bytes())
     assert results["score"] == score and bool(results["extra_data"]["needs_a_person"]) == (score < 4)
+
+
+def test_a_stored_handout_of_version_2_keeps_its_own_numbers(term, monkeypatch):
+    term.command("release", term.folder, "--roster", term.roster, "--practice", "--out", term.root / "handouts")
+    monkeypatch.chdir(term.root / "handouts" / "s1")
+    shutil.copy(Path(__file__).parents[1] / "formats" / "handout-2.json", "_grader/handout.json")
+    assert grader.check("q.size", "30720").verdict == "correct"
