@@ -100,7 +100,8 @@ class _Numbers:
 
     def key(self, text: str, field: str) -> _Quantity:
         with self.part.secret.reading(field):
-            return self.quantity(read_key(text, table_for_keys(self.part.table), self.form))
+            table = table_for_keys(self.part.table.with_symbols(self.part.parameters))
+            return self.quantity(read_key(text, table, self.form))
 
     def reader(self, shape: Shape) -> Callable[[str], Reading]:
         return partial(read_numbers, table=self.part.table, form=replace(self.form, shape=shape))
@@ -174,10 +175,12 @@ def _may_give_a_number(symbol: Symbol) -> bool:
 
 def _numbers_of(part: Part) -> _Numbers:
     question = part.question.validated(Question)
+    # An answer in terms of the problem's parameters is no number, and one named `B` or `s` would hide a unit.
+    drawn = {symbol.name for symbol in part.parameters}
     part = replace(
         part,
         table=Table(
-            tuple(filter(_may_give_a_number, part.table.symbols)),
+            tuple(each for each in part.table.symbols if _may_give_a_number(each) and each.name not in drawn),
             calculus=part.table.calculus,
             limits=part.table.limits,
         ),

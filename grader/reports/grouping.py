@@ -30,15 +30,19 @@ class Group:
     @property
     def readings(self) -> list[tuple[str, int]]:
         """The ways in which they were read, each with its count, the commonest first."""
+        # Where each student has their own numbers, no value is the group's.
+        if self.part.numbers:
+            return []
         return Counter(part.result.read_as for _, part in self.answers if part.result.read_as).most_common()
 
 
 def likeness(part: PartReport) -> tuple[object, ...]:
     """The same for answers that are equivalent, and so can be marked as one."""
     result = part.result
-    content = result.signature or (result.read_as, result.message) if result.read_as else part.digest
+    content: object = result.signature or (result.read_as, result.message) if result.read_as else part.digest
     # What was set aside or not understood may matter to a person, so such answers go together only if they are equal.
-    return (part.verdict, part.points, part.digest if part.verdict in ("review", "unreadable") else content)
+    content = part.digest if part.verdict in ("review", "unreadable") else content
+    return (part.verdict, part.points, part.numbers, content)
 
 
 def grouped(answers: Iterable[_Answer]) -> list[Group]:
@@ -48,11 +52,11 @@ def grouped(answers: Iterable[_Answer]) -> list[Group]:
         mistake = None if part.needs_a_person else part.result.mistake
         alike.setdefault((part.points, mistake) if mistake else likeness(part), []).append((name, part))
     groups: list[list[_Answer]] = []
-    numbers: dict[tuple[str, float], list[tuple[Amount, list[_Answer]]]] = {}
+    numbers: dict[tuple[str, float, str], list[tuple[Amount, list[_Answer]]]] = {}
     for group in sorted(alike.values(), key=len, reverse=True):
         part = group[0][1]
         if not (part.needs_a_person or part.result.mistake) and (amount := Amount.in_signature(part.result.signature)):
-            numbers.setdefault((part.verdict, part.points), []).append((amount, group))
+            numbers.setdefault((part.verdict, part.points, part.numbers), []).append((amount, group))
         else:
             groups.append(group)
     groups += (joined for own in numbers.values() for joined in _within_tolerance(own))

@@ -28,13 +28,19 @@ def part_html(part: PartReport, limits: Limits) -> str:
 
 def student_page(report: Report, assignment: Assignment, withheld: Collection[str] = ()) -> str:
     """The parts whose ids are `withheld` are left out, also from the totals, and so are their worked solutions."""
+    unknown = {problem.id for problem in assignment.problems if problem.parameters and not report.variant}
+    assignment = assignment.with_variant(report.variant)
     shown = replace(report, parts=tuple(part for part in report.parts if part.id not in withheld))
     sections = {
         name: _by_problem(part for part in shown.parts if _section(part) == name)
         for name in ("lost", "pending", "settled")
     }
     unreleased = set(map(_problem, withheld))
-    problems = {each.id: replace(each, solution="") if each.id in unreleased else each for each in assignment.problems}
+    problems = {
+        problem.id: replace(problem, solution="") if problem.id in unreleased else problem
+        for problem in assignment.problems
+        if problem.id not in unknown
+    }
     # A statement stands once, in the first section that has any of its parts.
     homes = {problem: name for name in reversed(sections) for problem in sections[name]}
     return _page(
@@ -43,6 +49,7 @@ def student_page(report: Report, assignment: Assignment, withheld: Collection[st
         withheld=len(report.parts) - len(shown.parts),
         sections=sections,
         problems=problems,
+        unknown=unknown,
         homes=homes,
         question=lambda part: (
             markup.questions(problem.statement, assignment.folder).get(part.id)

@@ -68,9 +68,10 @@ def summarise(console: Console, outcome: Outcome, out: Path) -> None:
 
 def _doubted(doubt: Doubt) -> str:
     part = doubt.group.part
+    example = f"`{textwrap.shorten(part.answer, 60, placeholder='…')}`" + f" for {part.numbers}" * bool(part.numbers)
     return (
         f"Check the key of {part.id}. {len(doubt.group.answers)} of {doubt.answered} answers agree on another, "
-        f"such as `{textwrap.shorten(part.answer, 60, placeholder='…')}`, and {doubt.right} with the key."
+        f"such as {example}, and {doubt.right} with the key."
     )
 
 

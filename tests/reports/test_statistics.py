@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -87,3 +88,14 @@ def test_essays_that_wait_have_no_difficulty_though_some_are_blank(report_of):
 def test_points_lost_by_blanks_are_told_apart_from_those_lost_by_answers(report_of):
     (summary,) = summaries(class_of(report_of, RIGHT, WRONG, Result("review", ""), Result("missing", "")))
     assert (summary.lost_by_answers, summary.lost_by_blanks) == (0.375, 0.25)
+
+
+def test_across_students_own_numbers_only_a_named_mistake_joins_answers(report_of):
+    def with_numbers(result):
+        reports = class_of(report_of, *[result] * 4)
+        return [replace(each, parts=(replace(each.parts[0], numbers=f"n = {each.submission}"),)) for each in reports]
+
+    wrong = checks().result("p17.total", {"p17.total": "1 MB"})
+    assert len(summaries(with_numbers(wrong))[0].wrong) == 4 and not doubts(with_numbers(wrong))
+    (doubt,) = doubts(with_numbers(replace(wrong, mistake="halved")))
+    assert len(doubt.group.answers) == 4 and not doubt.group.readings

@@ -88,3 +88,13 @@ def test_a_part_shows_its_question_and_explains_a_mistyped_heading(tmp_path):
     assert "a04.cosnie" in card and 'class="asked"' in card
     assert set(re.findall(r'href="#(.*?)"', page)) <= set(re.findall(r'id="(.*?)"', page))
     assert "<script" not in page
+
+
+def test_a_student_whose_numbers_are_not_known_is_shown_nobody_elses(report_of):
+    drawn = next(problem for problem in assignment("problem-set").problems if problem.parameters)
+    report = report_of(WRONG)
+    report = replace(report, parts=(replace(report.parts[0], id=drawn.parts[0].id),))
+    unknown = student_page(report, assignment("problem-set"))
+    assert "it is not known which numbers" in unknown and 'id="statement-' not in unknown
+    known = replace(report, variant=assignment("problem-set").variant_of("careful"))
+    assert 'id="statement-' in student_page(known, assignment("problem-set"))
