@@ -134,9 +134,11 @@ class Standing:
         builds_on_one = was_read and any(earlier in corrected for earlier in checks.follows(part.id))
         if not (checks.has(part.id) and (part.id in corrected or builds_on_one)):
             return part.result
+        if self._checks.lacks_numbers(report, part.id):
+            return part.result
         answers = {each.id: each.answer for each in report.parts} | dict(corrected)
         try:
-            return self._checks.result(report, part.id, answers, self.keys(part.id))
+            return self._checks.result(report, part.id, answers, () if part.numbers else self.keys(part.id))
         except AssignmentError:
             return self._checks.result(report, part.id, answers)
 
@@ -202,7 +204,7 @@ def _applied(part: PartReport, result: Result, decision: Decision, rubric: Rubri
         if followed is None:
             alert = f"{whose} stands as it was given, but the rubric has lost an item that it applied."
         else:
-            points, marked = followed, replace(marked, items=_items(decision, rubric))
+            points, marked = followed, replace(marked, items=_items(decision, rubrics.as_worded_for(part, rubric)))
             if rubrics.lacks_an_item(decision.items, rubric):
                 alert = f"{whose} stands, but the rubric has gained an item since."
     share = min(points / part.max_points, 1) if part.max_points else 1

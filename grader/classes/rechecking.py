@@ -24,7 +24,12 @@ class Checks:
 
     def of(self, report: Report) -> Loaded:
         """The statements that this student was set, and the checks of their answers. All else goes through here."""
-        return self._load()
+        own = self._load()[1].with_variant(report.variant)
+        return own.assignment, own
+
+    def lacks_numbers(self, report: Report, part: str) -> bool:
+        """Whether the part's key depends on the student's own numbers, and it is not known whose the report is."""
+        return not report.variant and any(each.id == part and each.given for each in self._load()[0].parts)
 
     def result(self, report: Report, part: str, answers: Mapping[str, str], keys: Sequence[str] = ()) -> Result:
         """Raises AssignmentError if one of the further `keys` cannot be this part's."""
@@ -39,9 +44,14 @@ class Checks:
         return self._results[attempt]
 
     def by_more_keys(self, report: Report, part: PartReport, keys: Sequence[str]) -> Result:
-        """The part's result if these keys were under `also_accepted`. Nobody loses by them."""
+        """The part's result if these keys were under `also_accepted`. Nobody loses by them.
+
+        They say nothing of an answer for its student's own numbers.
+        """
         old = part.result
         if part.verdict in ("correct", "missing", "error") or part.is_in_unread_file:
+            return old
+        if part.numbers or self.lacks_numbers(report, part.id):
             return old
         answers = {each.id: each.answer for each in report.parts}
         new = self.result(report, part.id, answers, keys)

@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from grader.checks.text import Secret
 from grader.course.model import Part
 from grader.immutable import immutable
+from grader.report import PartReport
 
 _LIKENESS_OF_A_REWORDING = 0.6
 
@@ -69,6 +70,19 @@ def as_authored(part: Part, earlier: Sequence[Rubric] = ()) -> Rubric:
         is_worded_as_before = old and old.authored and old.authored[0] == criterion
         items.append(replace(item, criterion=old.criterion) if old and is_worded_as_before else item)
     return (*items, *(item for item in last if not item.authored))
+
+
+def as_worded_for(part: PartReport, rubric: Rubric) -> Rubric:
+    """With the student's own numbers in the author's criteria, where the assignment draws them."""
+    authored = [item for item in rubric if item.authored]
+    if not part.numbers or len(authored) != len(part.result.rubric):
+        return rubric
+    own = {
+        item: replace(item, criterion=theirs.criterion, authored=(theirs.criterion, theirs.points))
+        for item, theirs in zip(authored, part.result.rubric, strict=True)
+        if item.authored and item.criterion == item.authored[0]
+    }
+    return tuple(own.get(item, item) for item in rubric)
 
 
 def next_id(earlier: Sequence[Rubric]) -> int:

@@ -80,7 +80,7 @@ def grade_class(
             graded.append((upload, replace(report, parts=tuple(_light(part, shared) for part in report.parts))))
             if name and earlier.former_name and (before := progress.script(name)):
                 moves += _moves(upload, standing_then.decided(before[1], standing.on(upload.name)), report)
-        notes = [*found.warnings, *earlier.notes(out, found)]
+        notes = [*found.warnings, *earlier.notes(out, found), *marking.classmates.notes(found.owners)]
         warnings = [*notes, *standing.idle(), *alerts([report for _, report in graded])]
         warnings += folder.write_gradebook(out, graded)
         folder.write_index(out, graded, warnings, assignment.limits)

@@ -114,9 +114,17 @@ class Desk:
             alias, report = _alias(name), self.standing.decided(stored)
             has_pictures = any(each.form and not each.part for each in self.exhibits(alias))
             entries = [
-                Entry(upload, alias, automatic, now, current(own, automatic), has_pictures, is_overruled)
+                Entry(
+                    upload,
+                    alias,
+                    automatic,
+                    now,
+                    current(own, automatic),
+                    has_pictures,
+                    is_overruled=self.standing.for_everyone(now.id) is not None,
+                    lacks_numbers=bool(self.part(now.id).given) and not stored.variant,
+                )
                 for automatic, now in zip(self.standing.by_accepted_keys(stored).parts, report.parts, strict=True)
-                for is_overruled in [self.standing.for_everyone(now.id) is not None]
             ]
             self._reports[name] = _Marked(own, report, entries)
         return self._reports[name]

@@ -22,6 +22,8 @@ class Entry:
     """The submission has pictures or PDFs, which any essay may refer to."""
     is_overruled: bool
     """The part is dropped, or everyone has full marks for it."""
+    lacks_numbers: bool
+    """Its key depends on its student's own numbers, and it is not known whose it is."""
 
     @property
     def version(self) -> str:

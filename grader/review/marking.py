@@ -12,7 +12,7 @@ from grader.checks.scheme import KINDS_WITH_SCHEMES
 from grader.checks.written import CODE_KINDS
 from grader.classes.keeping import has_a_picture
 from grader.classes.rechecking import Loaded
-from grader.classes.rubrics import Rubric
+from grader.classes.rubrics import Rubric, as_worded_for
 from grader.expr.latex import latex
 from grader.immutable import immutable
 from grader.report import PartReport
@@ -22,6 +22,7 @@ from grader.review.entry import Entry
 from grader.review.forms import Form, Mark, comment_in, counted, field, item_in, mark_in, number
 from grader.review.queue import Stack, group_of, stacks
 from grader.review.rendering import Pages, Redirect, address, exactly
+from grader.review.whole_part import takes_keys
 
 _WITHDRAWALS = ("undo", "clear")
 _MOST_COMMENTS = 40
@@ -97,7 +98,7 @@ class Marking(Pages):
             "marking.html",
             address(part, alias, everything=everything, only=aliases),
             problem=next(each for each in loaded[0].problems if each.id == part.partition(".")[0]),
-            key="" if entry.now.result.instructor_note else _key(loaded, part),
+            key="" if entry.now.result.instructor_note or entry.lacks_numbers else _key(loaded, part),
             entries=entries,
             chosen=shown if chosen is None else aliases,
             program=_program(entry, script),
@@ -109,7 +110,7 @@ class Marking(Pages):
             history=desk.history(entry),
             layers=desk.layers(entry),
             for_everyone=desk.standing.for_everyone(part),
-            rubric=rubric,
+            rubric=as_worded_for(entry.automatic, rubric),
             seem_met={item.criterion for item in entry.automatic.result.rubric if item.sentences},
             comments=_comments(answers),
             typed=_as_it_stands(entry, rubric) | {name: field(posted or {}, name) for name in posted or ()},
@@ -121,7 +122,7 @@ class Marking(Pages):
             rechecked=rechecked,
             conflict=conflict,
             can_correct=_can_correct(entry),
-            can_be_a_key=entry.now.kind in KINDS_WITH_SCHEMES and entry.automatic.verdict != "correct",
+            can_be_a_key=takes_keys(answers) and entry.automatic.verdict != "correct",
         )
 
     def submit(self, part: str, form: Form) -> str | Redirect:
@@ -248,7 +249,7 @@ def _is_anothers(entry: Entry, marker: str) -> bool:
 
 
 def _can_correct(entry: Entry) -> bool:
-    return entry.now.kind not in (*CODE_KINDS, "text")
+    return entry.now.kind not in (*CODE_KINDS, "text") and not entry.lacks_numbers
 
 
 def _needs_the_files(entry: Entry) -> bool:

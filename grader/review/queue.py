@@ -35,7 +35,8 @@ def group_of(entry: Entry) -> tuple[object, ...]:
     part, result = entry.automatic, entry.automatic.result
     # An essay may say no more than "see my sketch".
     may_refer = has_a_picture(part) or (part.kind == "text" and part.verdict != "missing")
-    return likeness(part), result.suggested, result.pictures, may_refer and entry.has_pictures and entry.alias
+    is_alone = (may_refer and entry.has_pictures) or (entry.lacks_numbers and part.verdict != "missing")
+    return likeness(part), part.numbers, result.suggested, result.pictures, is_alone and entry.alias
 
 
 def stacks(entries: Sequence[Entry], *, everything: bool) -> list[Stack]:

@@ -52,13 +52,19 @@ def moved(entries: Sequence[Entry]) -> list[Entry]:
     ]
 
 
+def takes_keys(entries: Sequence[Entry]) -> bool:
+    """One key cannot serve students who each have their own numbers."""
+    is_the_same = not any(each.automatic.numbers or each.lacks_numbers for each in entries)
+    return is_the_same and entries[0].now.kind in KINDS_WITH_SCHEMES
+
+
 class WholePart(Pages):
     def page(self, part: str, form: Form, notice: str = "") -> str:
         desk = self._desk
         entries, own = desk.answers_to(part), desk.part(part)
         source = next((each for each in entries if each.alias == field(form, "from")), None)
         key, trial = field(form, "key"), None
-        if own.kind in KINDS_WITH_SCHEMES and (key or source):
+        if takes_keys(entries) and (key or source):
             try:
                 key = key or (self._key_from(source) if source else "")
                 trial = self._trial(entries, key)
@@ -77,7 +83,7 @@ class WholePart(Pages):
             uses=self._uses(entries),
             plain=sum(not each.items and each.points is not None for each in marks),
             moved=moved(entries),
-            takes_keys=own.kind in KINDS_WITH_SCHEMES,
+            takes_keys=takes_keys(entries),
             key=key,
             trial=trial,
             typed={name: field(form, name) for name in form},
@@ -112,7 +118,7 @@ class WholePart(Pages):
         return _Trial(key, [(each, new) for each, new in results if new.verdict != each.automatic.verdict])
 
     def submit(self, part: str, form: Form) -> str | Redirect:
-        own, action, seen = self._desk.part(part), field(form, "action"), counted(form, "ruled")
+        entries, action, seen = self._desk.answers_to(part), field(form, "action"), counted(form, "ruled")
         undoes, standing = None, self._desk.standing
         kind: RulingKind
         try:
@@ -124,8 +130,8 @@ class WholePart(Pages):
                     return Redirect(f"whole/{quote(part)}")
             elif action == "rubric":
                 kind, content = "rubric", rubrics.dumped(self._rubric_in(part, form))
-            elif action == "key" and own.kind in KINDS_WITH_SCHEMES:
-                kind, content = "key", self._trial(self._desk.answers_to(part), field(form, "key")).key
+            elif action == "key" and takes_keys(entries):
+                kind, content = "key", self._trial(entries, field(form, "key")).key
                 # Nobody accepts a key without having seen what it does.
                 if content != field(form, "tried"):
                     return self.page(part, form)
