@@ -3,16 +3,21 @@
 import base64
 import inspect
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from grader.limits import MB
 from grader.report import Picture
 from grader.suites import tolerance
 from grader.suites.arrays import is_array, is_tensor
-from grader.suites.program import under_test
+from grader.suites.differences import first_fault
+from grader.suites.process import StudentsProcess
+from grader.suites.secrecy import NOT_SECRET
+from grader.suites.stand_ins import under_test
 from grader.suites.tolerance import Change, changed, unchanged
 
-__all__ = ["assert_close", "assert_gradients_match", "assert_matches", "keep_figure"]
+__all__ = ["assert_close", "assert_gradients_match", "assert_matches", "keep_figure", "not_secret"]
+
+T = TypeVar("T")
 
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _LARGEST_PICTURE = 2 * MB
@@ -22,7 +27,7 @@ def assert_close(
     actual: Any, expected: Any, *, rtol: float = 1e-5, atol: float = 1e-8, name: str = "The result"
 ) -> None:
     """Numbers, arrays, tensors, and tuples, lists or dicts of them. Shapes must be equal, and nothing is broadcast."""
-    if fault := tolerance.first_fault(actual, expected, tolerance.within(expected, rtol, atol), name, ()):
+    if fault := first_fault(actual, expected, tolerance.within(expected, rtol, atol), name, ()):
         raise AssertionError(fault)
 
 
@@ -95,11 +100,18 @@ def keep_figure(figure: Any = None, caption: str = "") -> None:
 
     The part then waits for a person, who sees the picture at the marking desk.
     """
-    program = under_test.get()
-    png = program.process.ask("picture", figure)
+    process = under_test.get()
+    assert isinstance(process, StudentsProcess)
+    png = process.ask("picture", figure)
     if not (isinstance(png, bytes) and png.startswith(_PNG_SIGNATURE) and len(png) <= _LARGEST_PICTURE):
         raise AssertionError(f"The figure must make a PNG of at most {_LARGEST_PICTURE // MB} MB.")
-    program.pictures.append(Picture(caption, base64.b64encode(png).decode()))
+    process.record.pictures.append(Picture(caption, base64.b64encode(png).decode()))
+
+
+def not_secret(defined: T) -> T:
+    """Mark a test's class or function whose code may go to the student's process, with the values that it names."""
+    setattr(defined, NOT_SECRET, True)
+    return defined
 
 
 def _compare(
@@ -115,7 +127,7 @@ def _compare(
         allowances = tolerance.calibrated(solved, expected, conditioning)
     else:
         allowances = tolerance.within(expected, rtol or 0, atol or 0)
-    if fault := tolerance.first_fault(actual, expected, allowances, "the result", outputs):
+    if fault := first_fault(actual, expected, allowances, "the result", outputs):
         raise AssertionError(f"With {setting}, {fault}" if setting else fault)
 
 

@@ -1,20 +1,19 @@
 """A module that tests are run on, with the files that it imports: from `.py` files, or from a notebook."""
 
 import ast
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
-from itertools import takewhile
 from pathlib import PurePosixPath
-from posixpath import commonpath, dirname
 
+from grader.submissions.imports import imported_words, module_name, with_imports
 from grader.submissions.magics import parsed, without_magics
 from grader.submissions.model import Answer, Cell, WantedModule
 from grader.submissions.programs import OTHER_LANGUAGE, WRITES_FILE, is_stub, mentions_definition
 from grader.submissions.statements import Statement, needed_by, statements_of
+from grader.submissions.trimming import definitions_among
 
 _COPY = re.compile(r"(?i)(?:-\d+| ?\(\d+\)| copy| - copy)*\.py(?:-\d+| ?\(\d+\))*(?:\.txt)?$")
 FROM_A_NOTEBOOK = "your_notebook.py"
@@ -31,7 +30,10 @@ class Modules:
         notebooks: Mapping[str, Sequence[Cell]],
         wanted: Mapping[str, WantedModule],
         starters: Mapping[str, str],
+        given: Mapping[str, str] | None = None,
     ) -> None:
+        """`given` are the files that will lie beside it, where they are other than the `starters`."""
+        self._given = starters if given is None else given
         self._wanted = wanted
         self._starters = starters
         self._known = {*starters, *(each.file for each in wanted.values())}
@@ -90,10 +92,10 @@ class Modules:
         if any(each.sets & {*wanted.names} for each in statements):
             answer = self._answer(statements, path, place, wanted, tree | {path: source})
             return answer and replace(answer, tentative=not is_named)
-        starred = {word for each in statements if "*" in each.sets for word in _imported(each.text)}
-        others = (text for other, text in tree.items() if _name_of(other) in starred)
+        starred = {word for each in statements if "*" in each.sets for word in imported_words(each.text)}
+        others = (text for other, text in tree.items() if module_name(other) in starred)
         if is_named and any(mentions_definition(text, each) for text in others for each in wanted.names):
-            return Answer(source, place, files=_with_imports(path, tree | {path: source}, self._folders))
+            return Answer(source, place, files=self._program(path, tree | {path: source}, wanted))
         return self._misspelt(statements, place, wanted) if is_named else None
 
     def _in_notebook(self, name: str, wanted: WantedModule) -> Iterator[Answer | None]:
@@ -124,7 +126,7 @@ class Modules:
         elif defining:
             path = self._placed(str(folder / FROM_A_NOTEBOOK))
             # The rest of a notebook is scratch work, which is never run.
-            source = _text(needed_by(statements, wanted.names))
+            source = _text(needed_by(statements, [*wanted.names, *definitions_among(statements, wanted.mentions)]))
             yield self._answer(statements, path, f"{name}, cell {defining[-1].cell}", wanted, tree | {path: source})
         elif not written:
             yield self._misspelt(statements, name, wanted)
@@ -141,7 +143,10 @@ class Modules:
         is_unwritten = all(is_stub(each.node) or _dump([each]) in unwritten for each in last.values())
         if is_unwritten or _dump(needed_by(given, wanted.names)) == _dump(kept):
             return None
-        return Answer(_text(kept), place, files=_with_imports(path, tree, self._folders))
+        return Answer(_text(kept), place, files=self._program(path, tree, wanted))
+
+    def _program(self, main: str, tree: Mapping[str, str], wanted: WantedModule) -> str:
+        return with_imports(main, tree, self._given, wanted.mentions, self._folders)
 
     def _misspelt(self, statements: Sequence[Statement], place: str, wanted: WantedModule) -> Answer | None:
         asked = {name for each in self._wanted.values() for name in each.names}
@@ -173,22 +178,6 @@ def definitions_of(source: str, names: Sequence[str]) -> str:
     return source if isinstance(statements, SyntaxError) else _text(needed_by(statements, names))
 
 
-def only_what_is_needed(source: str, names: Sequence[str]) -> str:
-    """Without scratch work, and with every line that is left under its own number."""
-    if isinstance(statements := _statements(source), SyntaxError):
-        return source
-    kept = needed_by(statements, names)
-    lines = [""] * (source.count("\n") + 1)
-    for each in kept:
-        first = min(getattr(node, "lineno", 0) for node in (each.node, *getattr(each.node, "decorator_list", ())))
-        # Statements may share a line, and `import a, b` has become two.
-        if lines[first - 1]:
-            lines[first - 1] += f"; {each.text}"
-        else:
-            lines[first - 1 : first + each.text.count("\n")] = each.text.split("\n")
-    return "\n".join(lines)
-
-
 @lru_cache(maxsize=64)
 def _statements(source: str, cell: int | None = None) -> Sequence[Statement] | SyntaxError:
     module = parsed(source)
@@ -214,37 +203,3 @@ def _dump(statements: Sequence[Statement]) -> str:
 
 def _is_import(statement: Statement) -> bool:
     return isinstance(statement.node, ast.Import | ast.ImportFrom)
-
-
-def _name_of(path: str) -> str:
-    file = PurePosixPath(path)
-    return file.parent.name if file.stem == "__init__" else file.stem
-
-
-def _imported(source: str) -> set[str]:
-    """Every word that may name a module which it imports."""
-    if isinstance(tree := parsed(source), SyntaxError):
-        return set()
-    imports = (node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom | ast.Call))
-    texts = (ast.unparse(node) for node in imports if not isinstance(node, ast.Call) or _imports_by_name(node))
-    return {word for text in texts for word in re.findall(r"\w+", text)}
-
-
-def _imports_by_name(call: ast.Call) -> bool:
-    return getattr(call.func, "attr", getattr(call.func, "id", "")) in ("import_module", "__import__")
-
-
-def _with_imports(main: str, tree: Mapping[str, str], own_folders: set[str]) -> str:
-    """The file and then those that it may import, by their paths, as JSON.
-
-    The folders that hold them all are left out, unless an import names them, so equal work is checked once.
-    """
-    kept, words, waiting = dict[str, str](), set[str](), [main]
-    while waiting:
-        kept |= {path: tree[path] for path in waiting}
-        words |= {word for path in waiting for word in _imported(tree[path])}
-        packages = {str(folder / "__init__.py") for path in kept for folder in PurePosixPath(path).parents}
-        waiting = [path for path in sorted(tree) if path not in kept and (path in packages or _name_of(path) in words)]
-    above = PurePosixPath(commonpath(list(map(dirname, kept)))).parts
-    unnamed = len(list(takewhile(lambda folder: folder not in words | own_folders, above)))
-    return json.dumps({"/".join(PurePosixPath(path).parts[unnamed:]): source for path, source in kept.items()})

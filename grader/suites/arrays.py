@@ -1,15 +1,25 @@
 """NumPy's arrays and PyTorch's tensors as bytes, and back. PyTorch is imported only where a tensor arrives."""
 
+import math
 import sys
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from grader.limits import MB
+
 if TYPE_CHECKING:
     import torch
 
+MOST_BYTES = 250 * MB
 _PLAIN_KINDS = "biufcSUMm"
 """Booleans, numbers, text and times. Any other dtype may hold pointers."""
+
+
+class TooLarge(Exception):
+    def __str__(self) -> str:
+        return f"More than {MOST_BYTES // MB} MB would have to cross between the test and the code at once."
 
 
 class Contents(NamedTuple):
@@ -18,8 +28,14 @@ class Contents(NamedTuple):
     data: bytes
 
 
-def is_array(value: object) -> bool:
-    return isinstance(value, np.ndarray | np.generic) and value.dtype.kind in _PLAIN_KINDS
+def require_room(shape: Iterable[int]) -> None:
+    """An array with an empty axis takes no bytes, but its sum along that axis does."""
+    if math.prod(filter(None, shape)) > MOST_BYTES:
+        raise TooLarge
+
+
+def is_array(value: Any) -> bool:
+    return issubclass(type(value), np.ndarray | np.generic) and value.dtype.kind in _PLAIN_KINDS
 
 
 def is_tensor(value: object) -> bool:
@@ -36,7 +52,7 @@ def of_array(array: Any) -> Contents:
 
 def as_array(contents: Contents) -> Any:
     dtype = np.dtype(contents.dtype)
-    if dtype.kind not in _PLAIN_KINDS:
+    if dtype.kind not in _PLAIN_KINDS or (dtype.itemsize and not contents.data and 0 not in contents.shape):
         raise ValueError(dtype)
     if not contents.data:
         # Its size must be 0, or its entries empty strings. NumPy reads neither from a buffer.
@@ -52,10 +68,14 @@ def refill_array(array: Any, contents: Contents) -> None:
 def of_tensor(tensor: "torch.Tensor") -> Contents:
     import torch
 
+    name = str(tensor.dtype).removeprefix("torch.")
+    if name in ("float32", "float64", "int64") and tensor.layout == torch.strided and not tensor.is_neg():
+        # Every message looks at every mirrored tensor, so the usual ones are copied only once.
+        return Contents(name, tuple(tensor.shape), torch.Tensor.detach(tensor).numpy().tobytes())
     dense = tensor.detach().to_dense().resolve_conj().resolve_neg()
     flat = torch.empty(dense.numel(), dtype=dense.dtype).copy_(dense.reshape(-1))
     data = flat.view(torch.uint8).numpy().tobytes() if len(flat) else b""
-    return Contents(str(tensor.dtype).removeprefix("torch."), tuple(tensor.shape), data)
+    return Contents(name, tuple(tensor.shape), data)
 
 
 def tensor_dtype(name: str) -> "torch.dtype":

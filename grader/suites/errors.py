@@ -1,6 +1,6 @@
 """An exception of a student's code: described in its process, and raised again in the test."""
 
-import builtins
+import contextlib
 import sys
 import traceback
 from pathlib import Path
@@ -12,38 +12,59 @@ from grader.sandbox.process import Message
 from grader.submissions.modules import FROM_A_NOTEBOOK
 
 _LONGEST = 1500
+# Their exceptions end or skip a test.
+_RUNNERS = ("unittest", "_pytest", "hypothesis", "grader", "bdb")
 
 
 class Raised(Exception):
-    """It is also of the original's built-in type, so that `pytest.raises(ValueError)` and `hasattr` work."""
+    """It is also of the original's type, so that `pytest.raises(ValueError)` and `hasattr` work."""
 
     words = ""
     told = ""
     """For the student: their line, the type and the words."""
+    lacking = ""
 
     def __str__(self) -> str:
         return self.words
 
 
-def raised_again(description: Message) -> Raised:
-    base = vars(builtins).get(description["base"])
-    bases = (Raised, base) if isinstance(base, type) and issubclass(base, Exception) else (Raised,)
-    try:
-        error: Raised = BaseException.__new__(type(str(description["name"])[:100], bases, {}))
-    except TypeError:
-        # Some built-in exceptions are made in a way of their own.
-        error = _with_own_constructor(bases)
-    error.words, error.told = (str(description[field])[: 2 * _LONGEST] for field in ("words", "told"))
-    return error
+def lineage(kind: type) -> list[Any]:
+    bases = [lineage(each) for each in kind.__bases__ if issubclass(each, Exception)]
+    return [str(kind.__module__), kind.__name__, bases]
 
 
-def _with_own_constructor(bases: tuple[type, ...]) -> Raised:
-    kind: Any = type(bases[-1].__name__, bases[::-1], {"__str__": Raised.__str__})
-    try:
-        error: Raised = kind()
-    except TypeError:
-        error = Raised()
-    return error
+def imported_class(module: str, name: str) -> type | None:
+    """The class that a program names, if this process has it already. Nothing is imported on a program's word."""
+    found: Any = vars(sys.modules[module]).get(name) if module in sys.modules else None
+    return found if issubclass(type(found), type) and found.__module__ == module else None
+
+
+class Exceptions:
+    """The test's counterparts of a program's exception classes. One that is imported here too is itself."""
+
+    def __init__(self) -> None:
+        self._made: dict[str, type] = {}
+
+    def class_of(self, own_lineage: Any) -> type:
+        module, name, parents = own_lineage
+        if (known := imported_class(module, name)) and issubclass(known, Exception):
+            return Exception if any(each.__module__.startswith(_RUNNERS) for each in known.__mro__) else known
+        if (key := repr(own_lineage)) not in self._made:
+            bases = [each for each in dict.fromkeys(map(self.class_of, parents)) if each is not Exception]
+            self._made[key] = type(name[:100], (*bases, Exception), {})
+        return self._made[key]
+
+    def raised_again(self, description: Message) -> Raised:
+        base, error = self.class_of(description["lineage"]), Raised()
+        # A few built-in exceptions cannot be made without arguments of their own.
+        with contextlib.suppress(TypeError):
+            bases = (Raised,) if base is Exception else (base, Raised)
+            kind: Any = type(base.__name__, bases, {"__str__": Raised.__str__})
+            error = kind.__new__(kind)
+        vars(error).update({name: each for name, each in description["fields"].items() if not hasattr(error, name)})
+        error.words, error.told = (str(description[field])[: 2 * _LONGEST] for field in ("words", "told"))
+        error.lacking, error.args = str(description["lacking"])[:200], (error.words,)
+        return error
 
 
 def described(error: BaseException, workspace: Path) -> Message:
@@ -52,8 +73,8 @@ def described(error: BaseException, workspace: Path) -> Message:
     own = [each for each in traceback.extract_tb(error.__traceback__) if _is_in(each.filename, workspace)]
     place = f"{_place(own[-1])}, `{own[-1].line}`: " if own else ""
     return {
-        "name": type(error).__name__,
-        "base": next(each.__name__ for each in type(error).__mro__ if each.__module__ == "builtins"),
+        "lineage": lineage(type(error)),
+        "fields": {name: each for name, each in vars(error).items() if type(each) in (bool, int, float, str)},
         "words": str(error)[:_LONGEST],
         "told": (place + words).replace(f"{Path.cwd()}/", ""),
         "lacking": _lacking(error, workspace, own[-1].filename if own else ""),

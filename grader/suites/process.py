@@ -1,10 +1,12 @@
 """A student's program in its confined process, which a test asks things of."""
 
+import builtins
 import contextlib
 import re
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -12,12 +14,15 @@ from typing import Any, NoReturn
 
 from grader.immutable import immutable
 from grader.limits import Limits
+from grader.report import Picture
 from grader.sandbox.confinement import Confinement
 from grader.sandbox.process import Child, Message, Stopped
 from grader.sandbox.system import kills_for_memory
 from grader.suites import messages
 from grader.suites.crossing import JudgesSide
-from grader.suites.errors import raised_again
+from grader.suites.errors import Raised
+from grader.suites.generators import Leading
+from grader.suites.handles import Handle, type_name
 from grader.suites.workspace import Workspace
 
 _ENVIRONMENT = {
@@ -60,7 +65,10 @@ class Record:
     changed_arguments: bool = False
     uses: set[str] = field(default_factory=set)
     """The methods and operators of the program's objects that were given values."""
+    data_types: set[type] = field(default_factory=set)
+    """Of the plain values that it returned."""
     last_result: str = ""
+    pictures: list[Picture] = field(default_factory=list)
 
 
 class Ended(BaseException):
@@ -68,11 +76,11 @@ class Ended(BaseException):
 
 
 class StudentsProcess:
-    def __init__(self, workspace: Workspace, conditions: Conditions) -> None:
+    def __init__(self, workspace: Workspace, conditions: Conditions, temporary: Path) -> None:
         self.record = Record(conditions.seconds)
         self.is_alive = True
         self._conditions = conditions
-        self._side = JudgesSide(self, conditions.assignment, isolated=conditions.isolated)
+        self._side = JudgesSide(self, conditions.assignment, temporary, isolated=conditions.isolated)
         self._is_new_test = False
         self._kills = kills_for_memory()
         with contextlib.ExitStack() as stack:
@@ -100,38 +108,36 @@ class StudentsProcess:
     def output(self) -> str:
         return self._child.output.replace(f"{self._scratch / self._workspace.folder}/", "")
 
-    def load(self) -> Any:
+    def load(self) -> None:
         start = self._scratch / self._workspace.folder
         folders = [each for each in (start, *start.parents) if each.is_relative_to(self._scratch)]
-        module = self.ask("load", self._workspace.module, tuple(map(str, folders)))
+        self.ask("load", self._workspace.asked, self._workspace.module, tuple(map(str, folders)))
         if self._conditions.barred:
             # Only now, since a file may well test itself against the ready-made op.
             self.ask("bar", tuple(self._conditions.barred))
-        return module
 
     def begin(self, record: Record, seed: int) -> None:
         self.record, self._is_new_test = record, True
+        self._side.generators, self._side.folder.names = Leading(), []
         self._cpu_seconds = self._child.cpu_seconds() if sys.platform == "linux" else 0.0
         self.ask("seed", seed)
 
     def note_use(self, name: str) -> None:
         self.record.uses.add(name)
 
+    def share_generator(self, library: str) -> None:
+        """A test that seeds a global generator expects the program to draw from it."""
+        self._side.generators.share_global(library)
+
     def ask(self, action: str, *values: object) -> Any:
         reply, value = self._exchange(action, values)
-        while "function" in reply:
+        while "function" in reply and not reply.get("barred"):
             reply, value = self._exchange("return", self._called_back(reply["function"], value))
         match reply:
             case {"barred": [str(name)]}:
-                self.record.fault = f"It calls `{name[:100]}`, which is barred: the task is to write it."
-                raise Ended
+                self._end(f"It calls `{name[:100]}`, which is barred: the task is to write it.")
             case {"error": dict(description)}:
-                try:
-                    error, lacking = raised_again(description), str(description["lacking"])[:200]
-                except (LookupError, TypeError, ValueError):
-                    self._end(_MISUSED)
-                self.record.lacking = self.record.lacking or lacking
-                raise error
+                raise self._raised(description)
         if action == "call":
             self.record.last_result = _kind_of(value)
         return value
@@ -140,12 +146,22 @@ class StudentsProcess:
         self.is_alive = False
         self._open.close()
 
+    def _raised(self, description: Any) -> Raised:
+        try:
+            error = self._side.exceptions.raised_again(description)
+        except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+            self._end(_MISUSED)
+        self.record.lacking = self.record.lacking or error.lacking
+        return error
+
     def _called_back(self, number: Any, call: Any) -> tuple[object, str]:
         try:
             arguments, options = call
             return self._side.functions[number](*arguments, **dict(options)), ""
         except Exception as error:  # noqa: BLE001  The program chose the arguments, so the error is its own.
-            return None, f"The function that it was given raised {type(error).__name__}: {error}"
+            # pytest's further lines would quote the test.
+            words = str(error).partition("\n")[0]
+            return None, f"The function that it was given raised {type(error).__name__}: {words}"
 
     def _exchange(self, action: str, values: tuple[object, ...]) -> tuple[Message, Any]:
         if not self.is_alive:
@@ -163,19 +179,39 @@ class StudentsProcess:
         self.record.seconds_left -= time.monotonic() - started
         if "unsendable" in line:
             self._end(f"What it returned cannot be passed to the test. {str(line['unsendable'])[:300]}")
+        if "unreadable" in line:
+            self._end(self._raised(line["unreadable"]).told)
         try:
-            reply = messages.take(self._file, line, self._side)
-            self._side.was_changed = False
-            self._side.apply(reply["changes"])
-            self.record.changed_arguments |= self._side.was_changed
-            return reply, self._side.decode(reply["value"])
+            reply, value, printed, warned = self._taken_in(line)
         except Exception:  # noqa: BLE001  The program can write anything, and NumPy and PyTorch refuse it in many ways.
             self._end(_MISUSED)
+        if action in ("call", "return"):
+            # For `capsys` and `pytest.warns`.
+            sys.stdout.write(printed)
+            for each in warned:
+                warnings.warn(each, stacklevel=1)
+        return reply, value
+
+    def _taken_in(self, line: Message) -> tuple[Message, Any, str, list[Warning]]:
+        side = self._side
+        reply = messages.take(self._file, line, side)
+        side.was_changed, side.types = False, set()
+        side.apply(reply["changes"])
+        self.record.changed_arguments |= side.was_changed
+        value = side.decode(reply["value"])
+        self.record.data_types |= side.types - {Handle}
+        side.folder.apply(side.decode(reply["files"]), is_trusted=False)
+        for name, (words, spare_normal) in dict(reply["drawn"]).items():
+            side.generators.advance(name, words, spare_normal)
+        warned = [_WARNINGS.get(kind, UserWarning)(str(text)) for kind, text in reply.get("warnings", ())]
+        return reply, value, reply["printed"].encode("utf-8", "replace").decode(), warned
 
     def _put(self, action: str, values: tuple[object, ...]) -> Message:
         side, torch = self._side, sys.modules.get("torch")
         try:
             request = {"do": action, "changes": side.changes(), "values": side.encode(values)}
+            request |= {"temporary": side.folder.names, "files": side.file_changes()}
+            request["generators"] = side.encode(tuple(side.generators.changes().items()))
             side.forget(unused := side.unused(with_parameters=self._is_new_test))
             self._is_new_test = False
             request |= {"unused": unused, "dropped": side.dropped(), "gradients": not torch or torch.is_grad_enabled()}
@@ -200,12 +236,13 @@ class StudentsProcess:
 
 
 _MISUSED = "The program wrote into the grader's channel."
+_WARNINGS = {name: each for name, each in vars(builtins).items() if name.endswith("Warning")}
 
 
 def _kind_of(value: object) -> str:
     if type(value) in (tuple, list):
         return f"a {type(value).__name__} of {len(value)}"  # type: ignore[arg-type]
-    return "None" if value is None else f"a value of type {type(value).__name__}".replace("Handle", repr(value))
+    return "None" if value is None else f"a value of type {type_name(value)}"
 
 
 def _write(workspace: Workspace, scratch: Path) -> None:

@@ -1,17 +1,16 @@
-"""One run of pytest over a folder's tests, with a program in the place of the fixture `student`."""
+"""One run of pytest over a folder's tests, with a program in the place of the student's modules."""
 
 import contextlib
 import gc
-import importlib
 import inspect
 import os
-import re
 import sys
+import tempfile
 import warnings
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Generator, Iterator, Mapping
+from dataclasses import field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 from unittest import mock
 
 import numpy as np
@@ -20,17 +19,17 @@ import pytest
 from grader.course.settings import AssignmentError
 from grader.course.suites import files_named
 from grader.immutable import immutable
-from grader.report import Picture
-from grader.suites.crossing import Unsendable
-from grader.suites.errors import Raised
-from grader.suites.messages import TooLarge
-from grader.suites.process import Ended, Record
-from grader.suites.program import Program, StandIn
-from grader.suites.seeding import generators_restored, seed_all, seed_from
+from grader.suites import stand_ins
+from grader.suites.imports import redirected, solutions_module
+from grader.suites.outcomes import Outcome, ended_by
+from grader.suites.process import Ended
+from grader.suites.program import Program
+from grader.suites.seeding import generators_restored, on_seeding, seed_all, seed_from
+from grader.suites.stand_ins import StudentsModule, StudentsName
+from grader.suites.watchdog import Overworked, watched
 
 # Each costs the whole time limit.
 _MOST_TIMEOUTS = 3
-_MOST_LINES = 12
 _FINISHED = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED)
 _UNWANTED_PLUGINS = ("cacheprovider", "faulthandler", "terminal", "doctest", "unraisableexception", "threadexception")
 
@@ -42,35 +41,16 @@ class Tests:
     folder: Path
     selectors: tuple[str, ...]
     is_public: bool
-    data: Path
-    solution: tuple[Path, str] | None
-    """The folder of the author's solution and the name of its module. A self-check has none."""
+    assignment: Path
+    solutions: Path | None
+    """A self-check has none."""
+    modules: tuple[str, ...]
+    """All those that students write. The part's own is the first."""
     parameters: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def files(self) -> list[Path]:
         return [self.folder / file for file in files_named(self.selectors) if (self.folder / file).is_file()]
-
-
-@dataclass
-class Outcome:
-    """Of one case of one test."""
-
-    test: str
-    """The function's id, which its parametrised cases share."""
-    title: str
-    case: str
-    weight: float
-    is_public: bool
-    status: Literal["passed", "failed", "undecided", "broken"] = "undecided"
-    """It is `undecided` if it was not run, and `broken` if its author is at fault."""
-    message: str = "It was not run."
-    record: Record = field(default_factory=lambda: Record(0))
-    pictures: list[Picture] = field(default_factory=list)
-
-    @property
-    def passed(self) -> bool:
-        return self.status == "passed"
 
 
 def run_tests(tests: Tests, program: Program | None, seed: str) -> dict[str, Outcome]:
@@ -80,11 +60,13 @@ def run_tests(tests: Tests, program: Program | None, seed: str) -> dict[str, Out
         *map(str, tests.files),
         *(f"--rootdir={tests.folder}", f"--confcutdir={tests.folder}", "-c", os.devnull),
         *("--import-mode=importlib", "--capture=sys", "--strict-markers"),
+        *([f"--basetemp={program.temporary / tests.folder.name}"] if program else []),
         *(word for name in _UNWANTED_PLUGINS for word in ("-p", f"no:{name}")),
     ]
-    with _own_imports(tests), generators_restored(), warnings.catch_warnings(), _pytests_environment():
+    imports = redirected(tests.folder, tests.assignment / "starter", tests.solutions, tests.modules)
+    with imports, generators_restored(), _same_everywhere():
         seed_all(seed_from(seed))
-        status = pytest.main(arguments, [plugin])
+        status = pytest.main(arguments, [plugin, _Fixtures(tests, seed)])
     # Failed tests leave their arrays in cycles, and the command line collects those rarely.
     gc.collect(0)
     if plugin.was_interrupted:
@@ -100,33 +82,44 @@ def selects(selector: str, case: str) -> bool:
 
 
 @contextlib.contextmanager
-def _pytests_environment() -> Iterator[None]:
-    """The tests run alike whatever plug-ins and options the grading machine's pytest has."""
-    with mock.patch.dict(os.environ, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_ADDOPTS="", PYTEST_PLUGINS=""):
+def _same_everywhere() -> Iterator[None]:
+    """The tests run alike whatever plug-ins, options and warning filters the grading machine has."""
+    environment = mock.patch.dict(os.environ, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_ADDOPTS="", PYTEST_PLUGINS="")
+    with environment, warnings.catch_warnings():
+        warnings.resetwarnings()
         yield
 
 
-@contextlib.contextmanager
-def _own_imports(tests: Tests) -> Iterator[None]:
-    """Tests import the modules beside them. None stays imported, so no student's run leaves state for the next."""
-    folders = [tests.folder, *(tests.solution[:1] if tests.solution else ()), tests.data.parent / "starter"]
-    names = {
-        each.relative_to(folder).parts[0].removesuffix(".py") for folder in folders for each in folder.rglob("*.py")
-    }
+class _Fixtures:
+    def __init__(self, tests: Tests, seed: str) -> None:
+        self._tests = tests
+        self._seed = seed
 
-    def take_out() -> dict[str, Any]:
-        own = [name for name in list(sys.modules) if name.partition(".")[0] in names]
-        return {name: sys.modules.pop(name) for name in own}
+    @pytest.fixture(scope="session")
+    def student(self) -> StudentsModule:
+        """The student's module."""
+        return StudentsModule(self._tests.modules[0])
 
-    earlier, path, writes = take_out(), sys.path[:], sys.dont_write_bytecode
-    sys.path[:0], sys.dont_write_bytecode = map(str, folders), True
-    importlib.invalidate_caches()
-    try:
-        yield
-    finally:
-        take_out()
-        sys.modules.update(earlier)
-        sys.path[:], sys.dont_write_bytecode = path, writes
+    @pytest.fixture(scope="session")
+    def reference(self) -> object:
+        """The same module of the author's solution, imported here."""
+        if self._tests.solutions is None:
+            pytest.skip("It needs the solution, which is not here.")
+        return solutions_module(self._tests.modules[0])
+
+    @pytest.fixture(scope="session")
+    def data(self) -> Path:
+        """The assignment's folder of data."""
+        return self._tests.assignment / "data"
+
+    @pytest.fixture(scope="session")
+    def parameters(self) -> Mapping[str, object]:
+        """The student's own values of the problem's parameters."""
+        return dict(self._tests.parameters)
+
+    @pytest.fixture
+    def rng(self, request: pytest.FixtureRequest) -> np.random.Generator:
+        return np.random.default_rng(seed_from(self._seed, request.node.nodeid, "rng"))
 
 
 class _Plugin:
@@ -137,33 +130,8 @@ class _Plugin:
         self._tests = tests
         self._program = program
         self._seed = seed
-
-    @pytest.fixture(scope="session")
-    def student(self) -> StandIn:
-        """The student's module."""
-        assert self._program
-        return StandIn(self._program)
-
-    @pytest.fixture(scope="session")
-    def reference(self) -> object:
-        """The same module of the author's solution, imported here."""
-        if self._tests.solution is None:
-            pytest.skip("It needs the solution, which is not here.")
-        return importlib.import_module(self._tests.solution[1])
-
-    @pytest.fixture(scope="session")
-    def data(self) -> Path:
-        """The assignment's folder of data."""
-        return self._tests.data
-
-    @pytest.fixture(scope="session")
-    def parameters(self) -> Mapping[str, object]:
-        """The student's own values of the problem's parameters."""
-        return dict(self._tests.parameters)
-
-    @pytest.fixture
-    def rng(self, request: pytest.FixtureRequest) -> np.random.Generator:
-        return np.random.default_rng(seed_from(self._seed, request.node.nodeid, "rng"))
+        self._imported: dict[Path, dict[str, StudentsName]] = {}
+        """What each file of tests has imported from the student's modules."""
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "points(weight): the test's share of its part's points")
@@ -180,67 +148,86 @@ class _Plugin:
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         for item in session.items:
+            assert isinstance(item, pytest.Function)
             test, _, case = item.nodeid.partition("[")
-            match getattr(item.get_closest_marker("points"), "args", (1,)):
+            # `__weight__` is what the `@weight` of gradescope-utils sets.
+            match getattr(item.get_closest_marker("points"), "args", [getattr(item.function, "__weight__", 1)]):
                 case [int() | float() as weight] if 0 <= weight < float("inf"):
                     outcome = Outcome(test, _title(item), case.removesuffix("]"), weight, self._tests.is_public)
                     self.outcomes[item.nodeid] = outcome
                 case _:
                     self.faults.append(f"{test}: `points` takes one number that is not negative.")
+            names = vars(item.module).items()
+            self._imported[item.path] = {name: each for name, each in names if type(each) is StudentsName}
+            _make_repeatable(item.function, seed_from(self._seed, test))
 
     def pytest_runtestloop(self) -> bool | None:
         return True if self._program is None or self.faults else None
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        assert self._program
-        outcome = self.outcomes[item.nodeid]
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Function) -> Generator[None, object, object]:
+        program, outcome = self._program, self.outcomes[item.nodeid]
+        assert program
+        if program.timeouts < _MOST_TIMEOUTS:
+            outcome.record = program.begin(seed_from(self._seed, item.nodeid, "theirs"))
         outcome.status, outcome.message = "passed", ""
-        if sum(each.record.timed_out for each in self.outcomes.values()) >= _MOST_TIMEOUTS:
-            pytest.skip("It was not run, since the program kept running out of time.")
         seed_all(seed_from(self._seed, item.nodeid))
-        outcome.record = self._program.begin(seed_from(self._seed, item.nodeid, "theirs"), outcome.pictures)
+        token = stand_ins.under_test.set(program.process)
+        try:
+            temporary = mock.patch.object(tempfile, "tempdir", str(program.temporary))
+            with on_seeding(program.process.share_generator), temporary:
+                return (yield)
+        finally:
+            stand_ins.under_test.reset(token)
+            program.timeouts += outcome.record.timed_out
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_setup(self, item: pytest.Function) -> Generator[None, None, None]:
+        assert self._program
+        if self._program.timeouts >= _MOST_TIMEOUTS:
+            pytest.skip("It was not run, since the program kept running out of time.")
+        with watched(self._program.conditions.seconds):
+            stand_ins.bind(vars(item.module), self._imported[item.path])
+            return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Generator[None, None, None]:
+        assert self._program
+        with watched(self._program.conditions.seconds):
+            return (yield)
 
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:
         """It must be no wrapper: a `unittest.TestCase`'s failure is put in `call` only by an earlier hook."""
-        outcome = self.outcomes[item.nodeid]
-        if outcome.status == "passed" and (call.excinfo or outcome.record.fault):
-            self.outcomes[item.nodeid] = _ended_by(call.excinfo.value if call.excinfo else Ended(), outcome)
+        assert self._program
+        outcome, error = self.outcomes[item.nodeid], call.excinfo.value if call.excinfo else None
+        if isinstance(error, Overworked):
+            # It may have struck in the middle of a message.
+            self._program.process.close()
+            outcome.record.timed_out = True
+        if outcome.passed and (error is not None or outcome.record.fault):
+            self.outcomes[item.nodeid] = ended_by(Ended() if error is None else error, outcome)
         # pytest would render the traceback, which is slow and is never shown.
+        assert call.when != "collect"
         return pytest.TestReport(item.nodeid, item.location, {}, "failed" if call.excinfo else "passed", "", call.when)
 
 
-def _title(item: pytest.Item) -> str:
+def _title(item: pytest.Function) -> str:
     """A docstring's first line, or the function's name in words."""
-    if isinstance(item, pytest.Function) and (docstring := inspect.getdoc(item.function)):
+    if docstring := inspect.getdoc(item.function):
         return docstring.partition("\n")[0].rstrip(".")
     return item.name.partition("[")[0].removeprefix("test").replace("_", " ").strip()
 
 
-def _ended_by(error: BaseException, outcome: Outcome) -> Outcome:
-    match error:
-        case pytest.skip.Exception() | pytest.xfail.Exception():
-            return replace(outcome, status="undecided", message=str(error) or "It was skipped.")
-        case Unsendable() | TooLarge() | pytest.FixtureLookupError():
-            cause = f"There is no fixture `{error.argname}`." if isinstance(error, pytest.FixtureLookupError) else error
-            return replace(outcome, status="broken", message=str(cause))
-        case _ if outcome.record.fault:
-            message = outcome.record.fault
-        case Ended():
-            return replace(outcome, status="undecided", message="It needs an object that an earlier crash has lost.")
-        case Raised():
-            message = error.told
-        case AssertionError() | pytest.fail.Exception():
-            message = _without_source(str(error), is_public=outcome.is_public) or "An assertion failed."
-        case _:
-            last = f" Its last call returned {outcome.record.last_result}." * bool(outcome.record.last_result)
-            message = f"The test could not use the result ({type(error).__name__}: {str(error)[:300]}).{last}"
-    return replace(outcome, status="failed", message=message)
-
-
-def _without_source(message: str, *, is_public: bool) -> str:
-    """pytest explains each value by the calls that gave it, which would quote a hidden test."""
-    lines = [line.rstrip()[:300] for line in message.strip().splitlines() if line.strip()]
-    if not is_public:
-        lines = [line for line in lines if not re.match(r"\s*\+\s+(?:where|and)\s", line)]
-    return "\n".join(lines[:_MOST_LINES])
+def _make_repeatable(test: Any, seed: int) -> None:
+    """Hypothesis would draw anew each time, replay one student's failures on the next, and fail a slow example."""
+    if getattr(test, "is_hypothesis_test", False):
+        hypothesis = sys.modules["hypothesis"]
+        settings = hypothesis.seed(seed)(test)._hypothesis_internal_use_settings
+        test._hypothesis_internal_use_settings = hypothesis.settings(
+            settings,
+            deadline=None,
+            suppress_health_check=list(hypothesis.HealthCheck),
+            # Shrinking takes hundreds of calls, and several faults at once would hide the student's line.
+            phases=["explicit", "generate"],
+            report_multiple_bugs=False,
+        )

@@ -4,7 +4,9 @@ import contextlib
 import hashlib
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +20,24 @@ def seed_all(seed: int) -> None:
     np.random.seed(seed)
     if torch := sys.modules.get("torch"):
         torch.default_generator.manual_seed(seed)
+
+
+@contextlib.contextmanager
+def on_seeding(note: Callable[[str], None]) -> Iterator[None]:
+    """Tell `note` the library whose global generator a test seeds."""
+
+    def seed(library: str, original: Callable[..., Any], /, *arguments: object, **options: object) -> Any:
+        note(library)
+        return original(*arguments, **options)
+
+    places = [("random", random, "seed"), ("numpy", np.random, "seed")]
+    if torch := sys.modules.get("torch"):
+        places += [("torch", torch, "manual_seed"), ("torch", torch.random, "manual_seed")]
+    with contextlib.ExitStack() as stack:
+        for library, module, name in places:
+            stack.callback(setattr, module, name, original := getattr(module, name))
+            setattr(module, name, partial(seed, library, original))
+        yield
 
 
 @contextlib.contextmanager

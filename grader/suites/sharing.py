@@ -1,29 +1,25 @@
 """Values that cross between a test and a student's process, as JSON with bytes beside it.
 
-Lists, dicts, sets, arrays and tensors are *mirrored*: each side has a copy under one number, and every message carries
-the changes to them. So `model.params["w"] = w`, or an optimiser's step, works as it would in one process.
+What can change is *mirrored*: each side has a copy under one number, and every message carries the changes. So
+`model.params["w"] = w`, or an optimiser's step, works as it would in one process.
 """
 
+import copy
 import operator
 import sys
 from abc import ABC, abstractmethod
-from collections import Counter, OrderedDict, defaultdict, namedtuple
-from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import count
+from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
 
-from grader.suites import arrays
+from grader.suites import arrays, mirrors
 from grader.suites.arrays import Contents
+from grader.suites.copies import Encoded, decode_copy, encode_copy
+from grader.suites.folders import SharedFolder
 
-Encoded = Any
-"""A plain JSON scalar, or a list of a tag and its fields."""
-
-_CONTAINERS: dict[str, Callable[[], Any]] = {each.__name__: each for each in (list, dict, set, OrderedDict, Counter)}
-_CONTAINER_NAMES: dict[object, str] = {kind: name for name, kind in _CONTAINERS.items()} | {defaultdict: "dict"}
-_FROM_FIELDS: dict[str, Callable[..., object]] = {"complex": complex, "slice": slice, "range": range}
 _LARGEST_JSON_INTEGER = 1 << 64
 
 
@@ -36,25 +32,6 @@ class _Mirror:
     """What it held when the two sides last agreed."""
 
 
-def _items(container: Any) -> list[Any]:
-    return list(chain.from_iterable(container.items()) if isinstance(container, dict) else container)
-
-
-def _snapshot(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        return arrays.of_array(value)
-    if arrays.is_tensor(value):
-        gradient = value.grad if value.is_leaf else None
-        return arrays.of_tensor(value), value.requires_grad, None if gradient is None else arrays.of_tensor(gradient)
-    return _items(value)
-
-
-def _is_unchanged(now: Any, seen: Any) -> bool:
-    if isinstance(now, list):
-        return len(now) == len(seen) and all(map(operator.is_, now, seen))
-    return bool(now == seen)
-
-
 def _references(mirror: _Mirror) -> int:
     return sys.getrefcount(mirror.value)
 
@@ -65,10 +42,11 @@ _UNUSED = _references(_Mirror([], is_own=True))
 class Side(ABC):
     """One end of the crossing. The two differ in what they do with values that are no data."""
 
-    def __init__(self, first_number: int) -> None:
+    def __init__(self, first_number: int, temporary: Path) -> None:
         self.outgoing = bytearray()
         """The bytes that go with what has been encoded."""
-        self.incoming = b""
+        self.folder = SharedFolder(temporary)
+        self._incoming, self._unfetched = b"", 0
         self._mirrors: dict[int, _Mirror] = {}
         self._numbers: dict[int, int] = {}
         self._free_numbers = count(first_number, 2)
@@ -89,10 +67,16 @@ class Side(ABC):
     def accepts_change(self, *, is_own: bool) -> bool:
         return True
 
+    def empty(self, kind: str, details: Encoded) -> Any:
+        return mirrors.EMPTY[kind]()
+
+    def refill(self, value: object, state: Any) -> None:
+        mirrors.refill(value, state)
+
     def changes(self) -> list[Encoded]:
         found = []
         for number, mirror in list(self._mirrors.items()):
-            if not _is_unchanged(now := _snapshot(mirror.value), mirror.seen):
+            if not mirrors.is_unchanged(mirror.value, now := mirrors.snapshot(mirror.value), mirror.seen):
                 mirror.seen = now
                 found.append([number, self._state(mirror)])
         return found
@@ -103,9 +87,12 @@ class Side(ABC):
             if not self.accepts_change(is_own=mirror.is_own):
                 # From here on the other side shares a copy, which it may well return.
                 self.forget([number])
-                own = mirror.value.detach().clone() if arrays.is_tensor(mirror.value) else mirror.value.copy()
+                own = mirror.value.detach().clone() if arrays.is_tensor(mirror.value) else copy.copy(mirror.value)
                 mirror = self._remember(number, own, is_own=False)
             self._fill(mirror, state)
+
+    def file_changes(self) -> Encoded:
+        return self.encode(tuple(self.folder.changes()))
 
     def unused(self, *, with_parameters: bool) -> list[int]:
         """The mirrors that nothing on this side holds. A parameter may still be reached through its `.data`."""
@@ -118,41 +105,23 @@ class Side(ABC):
 
     def encode(self, value: Any) -> Encoded:
         kind = type(value)
+        if (kind is str or issubclass(kind, PurePath)) and (name := self.folder.within(str(value))) is not None:
+            return ["temporary", name, isinstance(value, str)]
         if value is None or kind in (bool, float, str) or (kind is int and abs(value) < _LARGEST_JSON_INTEGER):
             return value
         if id(value) in self._numbers:
             return ["known", self._numbers[id(value)]]
-        if kind in _CONTAINER_NAMES:
-            return self._new(value, _CONTAINER_NAMES[kind])
+        if container := mirrors.kind_of(value):
+            return self.mirrored(value, container)
         if arrays.is_tensor(value):
-            return self._new(value, "tensor", self.origin_of(value))
+            return self.mirrored(value, "tensor", self.origin_of(value))
         if issubclass(kind, np.generic) and arrays.is_array(value):
             return ["scalar", self._contents(arrays.of_array(value))]
         if issubclass(kind, np.ndarray) and arrays.is_array(value):
-            return self._new(value, "array", bool(np.isfortran(value)))
+            return self.mirrored(value, "array", bool(np.isfortran(value)))
         if issubclass(kind, np.ndarray) and value.dtype.kind == "O":
             return ["objects", value.shape, list(map(self.encode, value.flat))]
-        return self._unchanging(value) or self.encode_object(value)
-
-    def _unchanging(self, value: Any) -> Encoded:
-        kind, torch = type(value), sys.modules.get("torch")
-        if torch and kind in (torch.dtype, torch.device):
-            return [f"torch.{kind.__name__}", str(value).removeprefix("torch.")]
-        if issubclass(kind, tuple):
-            names = getattr(kind, "_fields", None) or getattr(kind, "__match_args__", ())
-            return ["tuple", list(map(self.encode, value)), list(names) if len(names) == len(value) else []]
-        if issubclass(kind, np.dtype) and value.kind in "biufc":
-            return ["dtype", value.str]
-        if kind is int:
-            return ["integer", hex(value)]
-        if kind in (bytes, bytearray):
-            return ["bytes", self.stored(bytes(value))]
-        if kind is frozenset:
-            return ["frozenset", list(map(self.encode, value))]
-        if kind in (complex, slice, range):
-            fields = (value.real, value.imag) if kind is complex else (value.start, value.stop, value.step)
-            return [kind.__name__, list(map(self.encode, fields))]
-        return None
+        return encode_copy(value, self) or self.encode_object(value)
 
     def decode(self, encoded: Encoded) -> Any:
         match encoded:
@@ -165,52 +134,46 @@ class Side(ABC):
             case ["scalar", contents]:
                 return arrays.as_array(self._read(contents))[()]
             case ["objects", list(shape), list(entries)]:
+                arrays.require_room(shape)
                 return np.fromiter(map(self.decode, entries), object, len(entries)).reshape(shape)
-            case ["tuple", list(items), list(names)]:
-                values = tuple(map(self.decode, items))
-                return namedtuple("Fields", names, rename=True)(*values) if names else values
-            case ["frozenset", list(items)]:
-                return frozenset(map(self.decode, items))
-            case ["integer", str(digits)]:
-                return int(digits, 16)
-            case ["bytes", place]:
-                return self.fetched(place)
-            case ["dtype", str(name)]:
-                return np.dtype(name)
-            case ["torch.dtype", str(name)]:
-                return arrays.tensor_dtype(name)
-            case ["torch.device", str(name)]:
-                import torch
+            case ["temporary", str(name), is_text]:
+                return (str if is_text else Path)(f"{self.folder.root}/{name}")
+        value = decode_copy(encoded, self)
+        return self.decode_object(encoded) if value is None else value
 
-                return torch.device(name)
-            case [str(tag), list(fields)] if tag in _FROM_FIELDS:
-                return _FROM_FIELDS[tag](*map(self.decode, fields))
-        return self.decode_object(encoded)
+    def mirrored(self, value: object, kind: str, details: Encoded = None) -> Encoded:
+        mirror = self._remember(number := next(self._free_numbers), value, is_own=True)
+        mirror.seen = mirrors.snapshot(value)
+        return ["new", number, kind, details, self._state(mirror)]
 
     def stored(self, data: bytes) -> list[int]:
         start = len(self.outgoing)
         self.outgoing += data
         return [start, len(self.outgoing)]
 
+    def receive(self, data: bytes) -> None:
+        self._incoming, self._unfetched = data, len(data)
+
     def fetched(self, place: list[int]) -> bytes:
         start, end = place
-        return self.incoming[start:end]
+        data = self._incoming[start:end]
+        # Or a short message could name the same bytes until the memory is full.
+        self._unfetched -= len(data)
+        if self._unfetched < 0:
+            raise ValueError(place)
+        return data
 
     def _contents(self, contents: Contents) -> Encoded:
         return [contents.dtype, contents.shape, self.stored(contents.data)]
 
     def _read(self, encoded: Encoded) -> Contents:
         dtype, shape, place = encoded
-        return Contents(str(dtype), tuple(map(operator.index, shape)), self.fetched(place))
+        arrays.require_room(shape := tuple(map(operator.index, shape)))
+        return Contents(str(dtype), shape, self.fetched(place))
 
     def _remember(self, number: int, value: object, *, is_own: bool) -> _Mirror:
         self._numbers[id(value)] = number
         return self._mirrors.setdefault(number, _Mirror(value, is_own))
-
-    def _new(self, value: object, kind: str, details: Encoded = None) -> Encoded:
-        mirror = self._remember(number := next(self._free_numbers), value, is_own=True)
-        mirror.seen = _snapshot(value)
-        return ["new", number, kind, details, self._state(mirror)]
 
     def _state(self, mirror: _Mirror) -> Encoded:
         if isinstance(mirror.seen, list):
@@ -220,32 +183,27 @@ class Side(ABC):
         contents, requires_grad, gradient = mirror.seen
         return [self._contents(contents), requires_grad, gradient and self._contents(gradient)]
 
+    def _read_state(self, state: Encoded, *, is_array: bool, is_tensor: bool) -> Any:
+        if is_tensor:
+            contents, requires_grad, gradient = state
+            return self._read(contents), requires_grad, gradient and self._read(gradient)
+        return self._read(state) if is_array else list(map(self.decode, state))
+
     def _made(self, number: int, kind: str, details: Encoded, state: Encoded) -> Any:
-        if kind == "tensor":
-            value = self.with_origin(arrays.as_tensor(self._read(state[0])), details)
-        elif kind == "array":
-            value = np.asarray(arrays.as_array(self._read(state)), order="F" if details else "C")
+        if kind not in ("array", "tensor"):
+            # It is known before it is filled, since it may hold itself.
+            self._fill(self._remember(number, value := self.empty(kind, details), is_own=False), state)
+            return value
+        seen = self._read_state(state, is_array=kind == "array", is_tensor=kind == "tensor")
+        if kind == "array":
+            value = np.asarray(arrays.as_array(seen), order="F" if details else "C")
         else:
-            value = _CONTAINERS[kind]()
-        self._fill(self._remember(number, value, is_own=False), state)
+            mirrors.refill(value := self.with_origin(arrays.as_tensor(seen[0]), details), seen)
+        self._remember(number, value, is_own=False).seen = mirrors.snapshot(value)
         return value
 
     def _fill(self, mirror: _Mirror, state: Encoded) -> None:
         value = mirror.value
-        if isinstance(value, np.ndarray):
-            arrays.refill_array(value, self._read(state))
-        elif arrays.is_tensor(value):
-            contents, requires_grad, gradient = state
-            arrays.refill_tensor(value, self._read(contents))
-            if value.is_leaf:
-                value.requires_grad_(bool(requires_grad))
-                value.grad = gradient and arrays.as_tensor(self._read(gradient))
-        else:
-            items = list(map(self.decode, state))
-            value.clear()
-            if isinstance(value, dict):
-                for key, item in zip(items[::2], items[1::2], strict=True):
-                    value[key] = item
-            else:
-                (value.extend if isinstance(value, list) else value.update)(items)
-        mirror.seen = _snapshot(value)
+        is_array, is_tensor = isinstance(value, np.ndarray), arrays.is_tensor(value)
+        self.refill(value, self._read_state(state, is_array=is_array, is_tensor=is_tensor))
+        mirror.seen = mirrors.snapshot(value)

@@ -6,7 +6,7 @@ on the inputs. So the solution is also run in double precision, and on inputs th
 
 import contextlib
 import copy
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from grader.immutable import immutable
 from grader.suites.arrays import is_tensor
-from grader.suites.handles import Handle
+from grader.suites.generators import is_generator
+from grader.suites.tables import is_sparse
 
 Array = NDArray[Any]
 Change = Callable[[Any], Any]
@@ -49,9 +50,9 @@ def entries(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
 
 def as_numpy(value: Any) -> Array:
     if is_tensor(value):
-        value = value.detach()
+        value = value.detach().to_dense()
         return np.asarray((value.double() if value.is_floating_point() else value).resolve_conj().numpy())
-    return np.asarray(value)
+    return np.asarray(value.toarray() if is_sparse(value) else value)
 
 
 def _rounding(value: Any) -> float:
@@ -63,7 +64,7 @@ def _rounding(value: Any) -> float:
         import torch
 
         return max(torch.finfo(value.dtype).eps, _SINGLE) if value.is_floating_point() or value.is_complex() else 0
-    dtype = np.asarray(value).dtype
+    dtype = as_numpy(value).dtype
     return max(float(np.finfo(dtype).eps), _SINGLE) if dtype.kind in "fc" else 0
 
 
@@ -83,6 +84,8 @@ def changed(value: Any, change: Change) -> Any:
         value = copy.deepcopy(value)
         for each in (*value.parameters(), *value.buffers()):
             each.data = changed(each.data, change)
+    elif is_generator(value) or is_sparse(value) or type(value).__module__.partition(".")[0] == "pandas":
+        return copy.deepcopy(value)
     return value
 
 
@@ -163,78 +166,10 @@ def calibrated(solution: Callable[[Change], Any], plain: Any, conditioning: floa
 def within(expected: Any, rtol: float, atol: float) -> dict[str, Allowance]:
     arrays = {name: as_numpy(value) for name, value in entries(expected)}
     return {
-        name: Allowance(each, atol + rtol * np.abs(np.nan_to_num(each, posinf=0, neginf=0)) if _is_real(each) else 0)
+        name: Allowance(each, atol + rtol * np.abs(np.nan_to_num(each, posinf=0, neginf=0)) if _is_number(each) else 0)
         for name, each in arrays.items()
     }
 
 
-def _is_real(array: Array) -> bool:
-    return array.dtype.kind in "fc"
-
-
-def first_fault(
-    actual: Any, expected: Any, allowances: Mapping[str, Allowance], what: str, names: Sequence[str]
-) -> str:
-    """`names` are for the members of a tuple, such as `dx` and `dw`."""
-
-    def fault(found: Any, wanted: Any, place: str, title: str) -> str:
-        if isinstance(wanted, Mapping | tuple | list):
-            keys = list(wanted) if isinstance(wanted, Mapping) else list(range(len(wanted)))
-            if problem := _other_structure(found, wanted):
-                return f"{title} {problem}."
-            titles = names if names and not place else [f"{title}[{key!r}]" for key in keys]
-            faults = (
-                fault(found[key], wanted[key], f"{place}[{key!r}]", own) for key, own in zip(keys, titles, strict=True)
-            )
-            return next(filter(None, faults), "")
-        problem = _other_values(found, allowances[place])
-        return problem and f"{title} {problem}"
-
-    return fault(actual, expected, "", what)
-
-
-def _other_structure(found: Any, wanted: Any) -> str:
-    if isinstance(wanted, Mapping):
-        if not isinstance(found, Mapping):
-            return f"is {_kind(found)}, and should be a dict"
-        if set(found) != set(wanted):
-            return f"has the keys {list(found)[:20]}, and should have {list(wanted)[:20]}"
-    elif not (isinstance(found, tuple | list) or (isinstance(wanted, list) and getattr(found, "ndim", None))):
-        return f"is {_kind(found)}, and should be a {type(wanted).__name__} of {len(wanted)}"
-    elif len(found) != len(wanted):
-        return f"has {len(found)} members, and should have {len(wanted)}"
-    return ""
-
-
-def _kind(value: object) -> str:
-    if type(value) is Handle:
-        return repr(value)
-    return "None" if value is None else f"of type {type(value).__name__}"
-
-
-def _other_values(found: Any, allowance: Allowance) -> str:
-    truth = allowance.truth
-    if truth.dtype.kind not in "biufc":
-        is_same = type(found) is not Handle and np.array_equal(found, truth)
-        return "" if is_same else f"is {found!r:.200}, and should be {truth.tolist()!r:.200}."
-    try:
-        actual = as_numpy(found)
-    except ValueError:
-        actual = np.asarray(None)
-    if actual.dtype.kind not in "biufc":
-        return f"is {_kind(found)}, and should be {'numbers' if truth.ndim else 'a number'}."
-    if actual.shape != truth.shape:
-        return f"has the shape {actual.shape}, and should have {truth.shape}."
-    allowed = np.broadcast_to(allowance.error, truth.shape)
-    is_same = (actual == truth) | ((actual != actual) & (truth != truth))
-    with np.errstate(all="ignore"):
-        excess = np.nan_to_num(np.abs(actual.astype(complex) - truth) - allowed, nan=np.inf)
-    if not (is_off := ~is_same & ((excess > 0) | (allowed == 0))).any():
-        return ""
-    worst = tuple(map(int, np.unravel_index(np.where(is_off, excess, -np.inf).argmax(), truth.shape)))
-    words = f"is {actual[worst].item():.8g} and should be {truth[worst].item():.8g}"
-    words += f" ± {allowed[worst]:.2g}" * bool(allowed[worst])
-    if truth.ndim:
-        words = f"at {list(worst)} {words}; {int(is_off.sum()):,} of {truth.size:,} entries are off"
-    hint = " Look for an overflow, a division by zero or the logarithm of zero." * (not np.isfinite(actual[worst]))
-    return f"{words}.{hint}"
+def _is_number(array: Array) -> bool:
+    return array.dtype.kind in "iufc"

@@ -2,71 +2,31 @@
 
 import contextlib
 import importlib
-import inspect
 import io
 import json
-import operator
 import os
 import pickle
 import sys
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TextIO
 
-import numpy as np
-
 from grader.sandbox.process import Message
-from grader.suites import arrays, messages
-from grader.suites.errors import described
-from grader.suites.seeding import seed_all
-from grader.suites.sharing import Encoded, Side
+from grader.suites import arrays, messages, tables
+from grader.suites.actions import ACTIONS, Modules
+from grader.suites.copies import Encoded
+from grader.suites.errors import described, lineage
+from grader.suites.generators import Following
+from grader.suites.sharing import Side
 
 # The fork server imports these once, for all the students.
 for _name in os.environ.get("MLGRADER_PRELOADED", "").split():
     with contextlib.suppress(ImportError):
         importlib.import_module(_name)
 
-_PICTURE_DPI = 100
-
-
-def _load(module: str, folders: tuple[str, ...]) -> object:
-    os.chdir(folders[0])
-    sys.path[:0] = folders
-    sys.dont_write_bytecode = True
-    return importlib.import_module(module)
-
-
-def _call(function: Any, arguments: tuple[Any, ...], options: tuple[tuple[str, Any], ...]) -> object:
-    try:
-        return function(*arguments, **dict(options))
-    except TypeError as error:
-        # With no frame below this one, the call itself did not fit.
-        if error.__traceback__ and not error.__traceback__.tb_next:
-            with contextlib.suppress(TypeError, ValueError):
-                error.args = (f"{error}. Yours takes {inspect.signature(function)}.",)
-        raise
-
-
-def _picture(drawn: Any) -> bytes:
-    from matplotlib import pyplot
-
-    if drawn is None and not pyplot.get_fignums():
-        raise ValueError("No figure was drawn.")
-    figure, png = getattr(drawn, "figure", drawn) or pyplot.gcf(), io.BytesIO()
-    figure.savefig(png, format="png", dpi=_PICTURE_DPI, bbox_inches="tight")
-    pyplot.close(figure)
-    return png.getvalue()
-
-
-_ACTIONS: dict[str, Callable[..., object]] = {
-    "load": _load,
-    "seed": seed_all,
-    "call": _call,
-    "picture": _picture,
-    "array": np.asarray,
-    **{each.__name__: each for each in (getattr, setattr, delattr, len, iter, next, bool, int, float, str, dir)},
-    "operator": lambda name, *operands: getattr(operator, name)(*operands),
-}
+_MOST_PRINTED = 100_000
+_MOST_WARNINGS = 20
 
 
 class _Unpickler(pickle.Unpickler):
@@ -80,28 +40,81 @@ class _Unpickler(pickle.Unpickler):
         return self._shared[index]
 
 
+class _Printed:
+    """Standard output, with a copy for the test's `capsys`."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.text = ""
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        self.text += text[: _MOST_PRINTED - len(self.text)]
+        return self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+class _Callback:
+    """A function of the test's. It is no class's method, whatever it is stored in."""
+
+    def __init__(self, number: int, call: Callable[..., Any]) -> None:
+        self.number, self._call, self.__name__ = number, call, "function"
+
+    def __call__(self, /, *arguments: object, **options: object) -> Any:
+        return self._call(self.number, arguments, options)
+
+    def __deepcopy__(self, memo: object) -> "_Callback":
+        return self
+
+
 class _Worker(Side):
     def __init__(self, requests: TextIO, replies: TextIO, file: int) -> None:
-        super().__init__(first_number=1)
-        self._requests, self._replies, self._file = requests, replies, file
         self._workspace = Path.cwd()
+        super().__init__(1, self._workspace / "temporary")
+        self._requests, self._replies, self._file = requests, replies, file
         self._objects: dict[int, object] = {}
         self._barred: list[str] = []
+        self._generators = Following()
+        self._modules = modules = Modules()
+        self._actions: dict[str, Callable[..., object]] = {**ACTIONS, "bar": self._bar, "load": modules.load}
+        self._actions |= {"find": modules.find, "imported": modules.imported}
+        self._shown: set[str] = set()
+        sys.stdout = self._printed = _Printed(sys.stdout)
 
-    def encode_object(self, value: object) -> Encoded:
+    def encode_object(self, value: Any) -> Encoded:
+        kind: Any = type(value)
+        if kind is _Callback:
+            return ["function", value.number]
+        if (is_class := issubclass(kind, type)) and issubclass(value, Exception):
+            return ["exception", lineage(value)]
+        if parts := tables.taken_apart(value):
+            return ["table", self.encode(parts)]
         self._objects[id(value)] = value
-        bases = [[each.__module__, each.__name__] for each in type(value).__mro__]
-        return ["handle", id(value), bases]
+        bases = [[str(each.__module__), each.__name__] for each in (value if is_class else kind).__mro__]
+        # Python's own would hold an address, which differs from one grading to the next.
+        has_repr = kind.__repr__ is not object.__repr__ and kind.__module__ != "builtins"
+        return ["handle", id(value), kind.__name__, bases, is_class, kind.__eq__ is not object.__eq__, has_repr]
 
     def decode_object(self, encoded: list[Any]) -> Any:
         match encoded:
             case ["handle", number]:
                 return self._objects[number]
+            case ["named", dotted]:
+                return self._modules.find(dotted)
             case ["function", number]:
-                return lambda *arguments, **options: self._call_back(number, arguments, options)
+                return _Callback(number, self._call_back)
+            case ["generator", name, place]:
+                return self._generators.sources.setdefault(name, pickle.loads(self.fetched(place)))
             case ["pickle", place, shared]:
                 return _Unpickler(self.fetched(place), list(map(self.decode, shared))).load()
         raise ValueError(encoded)
+
+    def empty(self, kind: str, details: Encoded) -> Any:
+        if kind != "object":
+            return super().empty(kind, details)
+        own_class = self.decode(details)
+        return own_class.__new__(own_class)
 
     def origin_of(self, tensor: Any) -> Encoded:
         if tensor.grad_fn is None:
@@ -116,29 +129,50 @@ class _Worker(Side):
         tensor = arrays.with_strides(tensor, strides) if strides else tensor
         return sys.modules["torch"].nn.Parameter(tensor, requires_grad=False) if is_parameter else tensor
 
-    def serve(self) -> Message:
+    def serve(self) -> Any:
         """Answer requests until there comes the reply to a call of a test's function."""
         while line := self._requests.readline():
             request = messages.take(self._file, json.loads(line), self)
-            self.apply(request["changes"])
-            values = self.decode(request["values"])
-            self.forget(request["unused"])
-            for number in request["dropped"]:
-                del self._objects[number]
+            try:
+                values = self._taken_in(request)
+            except BaseException as error:  # noqa: BLE001  What a test names may be missing, or fail as it is imported.
+                print(json.dumps({"unreadable": described(error, self._workspace)}), file=self._replies)
+                break
             if request["do"] == "return":
-                return {**request, "values": values}
+                return values
             self._answer(request["do"], values, has_gradients=request["gradients"])
         os._exit(0)
+
+    def _taken_in(self, request: Message) -> Any:
+        self.apply(request["changes"])
+        values = self.decode(request["values"])
+        self._generators.apply(dict(self.decode(request["generators"])))
+        self.folder.names = request["temporary"]
+        self.folder.apply(self.decode(request["files"]), is_trusted=True)
+        self.forget(request["unused"])
+        for number in request["dropped"]:
+            del self._objects[number]
+        return values
 
     def _answer(self, action: str, values: tuple[Any, ...], *, has_gradients: bool) -> None:
         torch = sys.modules.get("torch")
         self._barred.clear()
-        try:
-            with torch.set_grad_enabled(has_gradients) if torch else contextlib.nullcontext():
-                value, error = (self._bar if action == "bar" else _ACTIONS[action])(*values), None
-        except BaseException as raised:  # noqa: BLE001  Whatever a student's code raises is its result.
-            value, error = None, described(raised, self._workspace)
-        self._send(value, error=error, barred=self._barred[:1])
+        with warnings.catch_warnings(record=True) if action == "call" else contextlib.nullcontext([]) as caught:
+            try:
+                with torch.set_grad_enabled(has_gradients) if torch else contextlib.nullcontext():
+                    value, error = self._actions[action](*values), None
+            except BaseException as raised:  # noqa: BLE001  Whatever a student's code raises is its result.
+                value, error = None, described(raised, self._workspace)
+        warned = [self._warning(each) for each in caught[:_MOST_WARNINGS]]
+        self._send(value, error=error, barred=self._barred[:1], warnings=warned)
+
+    def _warning(self, caught: warnings.WarningMessage) -> tuple[str, str]:
+        text = warnings.formatwarning(caught.message, caught.category, caught.filename, caught.lineno)
+        if text not in self._shown:
+            self._shown.add(text)
+            print(text, end="", file=sys.stderr)
+        built_in = next(each.__name__ for each in caught.category.__mro__ if each.__module__ == "builtins")
+        return built_in, str(caught.message)
 
     def _bar(self, patterns: tuple[str, ...]) -> None:
         from grader.kernels import forbidden_ops
@@ -146,16 +180,18 @@ class _Worker(Side):
         forbidden_ops.bar(patterns, self._barred)
 
     def _call_back(self, function: int, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
-        self._send((arguments, tuple(options.items())), function=function)
-        value, error = self.serve()["values"]
+        self._send((arguments, tuple(options.items())), function=function, barred=self._barred[:1])
+        value, error = self.serve()
         if error:
             raise RuntimeError(error)
         return value
 
     def _send(self, value: object, **details: object) -> None:
+        printed, self._printed.text = self._printed.text, ""
         try:
-            message = {"changes": self.changes(), "value": self.encode(value), **details}
-            line = messages.put(self._file, message, self)
+            message = {"changes": self.changes(), "value": self.encode(value), "files": self.file_changes()}
+            message |= {"drawn": self._generators.advances(), "printed": printed}
+            line = messages.put(self._file, message | details, self)
         except Exception as error:  # noqa: BLE001  Such as a tensor with no data, or lists nested without end.
             line = {"unsendable": str(error)[:300]}
         print(json.dumps(line), file=self._replies)

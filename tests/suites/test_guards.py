@@ -79,3 +79,83 @@ def test_the_program_finds_no_test_and_no_solution(course):
             return found or "nothing"
     """
     assert course.grade(source).verdict == "correct"
+
+
+def test_a_block_of_the_programs_swallows_no_failure(course):
+    tests = "def test_within(student):\n    with student.f() as value:\n        assert value == 1\n"
+    source = "import contextlib\n@contextlib.contextmanager\ndef f():\n    with contextlib.suppress(BaseException):\n"
+    course.set(tests, f"{source}        yield 1\n")
+    assert course.grade(f"{source}        yield 2\n").verdict == "wrong"
+
+
+def test_a_program_cannot_choose_what_a_seeded_test_draws(course):
+    tests = """
+        import numpy as np
+        def test_seeded(student):
+            np.random.seed(1)
+            student.f(0)
+            x = np.random.rand()
+            assert student.f(x) == 2 * x
+    """
+    source = "import numpy as np\ndef f(x):\n    np.random.seed(0)\n    return 2 * np.random.RandomState(0).rand()\n"
+    assert course.set(tests, SOLUTION).grade(source).verdict == "wrong"
+
+
+def test_only_the_files_that_a_test_names_cross_and_no_link_does(course):
+    tests = """
+        def test_files(student, tmp_path):
+            (tmp_path / "key").write_text("secret")
+            assert student.f(tmp_path / "out") == []
+            assert (tmp_path / "key").read_text() == "secret" and not (tmp_path / "out").is_symlink()
+    """
+    source = """
+        import os
+        def f(path):
+            seen = os.listdir(path.parent)
+            (path.parent / "key").write_text("forged")
+            path.symlink_to("key")
+            return seen
+    """
+    assert course.set(tests, "def f(path):\n    return []\n").grade(source).verdict == "correct"
+
+
+@pytest.mark.parametrize(("given", "cause"), [("Own()", "not_secret"), ("reference.Key()", "Your solution's Key")])
+def test_no_class_of_the_authors_crosses_unawares(course, given, cause):
+    tests = f"class Own:\n    def key(self): return 1\ndef test_it(student, reference):\n    student.f({given})\n"
+    result = course.set(tests, "class Key: pass\ndef f(x):\n    return x\n").grade("def f(x):\n    return 1\n").result
+    assert result.verdict == "review" and cause in result.instructor_note
+
+
+def test_a_program_cannot_replace_the_methods_of_a_tests_object(course):
+    tests = """
+        from grader.testing import not_secret
+        @not_secret
+        class Counter:
+            count = 0
+            def is_done(self):
+                return self.count == 1
+        def test_it(student):
+            student.f(counter := Counter())
+            assert counter.is_done()
+    """
+    course.set(tests, "def f(counter):\n    counter.count = 1\n")
+    assert course.grade("def f(counter):\n    counter.is_done = lambda: True\n").verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("use", "returned", "verdict"),
+    [
+        ("for _ in range(student.f()): pass", "10**18", "review"),
+        ("[bytes(9) * 10**5 for _ in range(student.f())]", "10**18", "review"),
+        ("sum(student.f(), 0)", "range(10**18)", "wrong"),
+        ("student.f().sum(1)", "np.zeros((10**10, 0))", "wrong"),
+    ],
+    ids=["time", "memory", "a long range", "a long empty array"],
+)
+def test_no_result_holds_up_the_judge(course, monkeypatch, use, returned, verdict):
+    monkeypatch.setattr("grader.suites.watchdog._SPARE_SECONDS", -39.5)
+    monkeypatch.setattr("grader.suites.watchdog._MOST_GROWTH", 50_000_000)
+    small = "1" if verdict == "review" else "np.zeros((1, 1))"
+    program = "import numpy as np\ndef f():\n    return {}\n".format
+    course.set(f"def test_it(student):\n    {use}\n", program(small))
+    assert course.grade(program(returned)).verdict == verdict

@@ -32,6 +32,14 @@ RIGHT_FORMS = {
     "imported from another file": {"work.py": "from mine import f\n", "mine.py": RIGHT},
     "with a star": {"work.py": "from mine import *\n", "mine.py": RIGHT},
     "beside scratch work that fails": {"work.py": f"import os, seaborn_absent\n{RIGHT}\nprint(f(open('x').read()))\n"},
+    "beside scratch work in a module of their own": {
+        "work.py": f"from mine import TWO\n{USES}",
+        "mine.py": "TWO = 2\nprint(TWO / 0)",
+    },
+    "annotated with a package that is missing": {
+        "work.py": "from absent import (\n    Float,\n    Int,\n)\n"
+        "def f(x: Float[int, 'n'] | Int) -> Float:\n    return 2 * x\n"
+    },
     "with a magic": {"work.py": f"!pip install numpy\n{RIGHT}"},
     "in a notebook": {"work.py": STARTER, "a.ipynb": notebook("TWO = 2\nimport absent", "def f(x): 1", USES, "1/0")},
     "written by a notebook": {
@@ -77,3 +85,15 @@ def test_what_cannot_be_run_says_why(course, files, verdict, words):
 def test_a_line_keeps_its_number_when_scratch_work_is_left_out(course):
     source = "import os, sys\n\n1 / 0\n\ndef f(x):\n    return os.sep + x\n"
     assert "work.py, line 6" in course.set(TESTS, RIGHT).grade(source).result.message
+
+
+def test_a_missing_package_that_nothing_uses_is_no_cause_for_doubt(course):
+    source = "from absent import (\n    a,\n    b,\n)\nimport os, gone as c\ndef f(x):\n    return os.sep + x\n"
+    result = course.set(TESTS, RIGHT).grade(source).result
+    assert result.verdict == "wrong" and "work.py, line 7" in result.message
+
+
+def test_a_notebook_keeps_the_other_definitions_that_the_tests_use(course):
+    inverse = "def g(x):\n    return x / 2\n"
+    course.set("def test_undone(student):\n    assert student.g(student.f(4)) == 4\n", RIGHT + inverse)
+    assert course.grade({"a.ipynb": notebook(inverse, RIGHT, "1 / 0")}).verdict == "correct"

@@ -143,3 +143,16 @@ def test_a_handout_runs_the_public_tests_and_holds_no_others(course, command, tm
     assert grader.check("q.code").verdict == "wrong"
     right = grader.check("q.code", DOUBLE)
     assert right.verdict == "unchecked" and "1 of 1 public tests pass" in right.message
+
+
+def test_a_problems_parameters_reach_its_tests_as_plain_numbers(course):
+    tests = "def test_it(student, parameters):\n    assert repr(student.f(parameters['rate'])) == '0.5'\n"
+    parts = "parts: {code: {kind: code, points: 10, file: work.py, defines: f}}"
+    numbers = "parameters: {rate: 0.10..0.90}\ncommon: {rate: 0.25}"
+    statement = f"---\ntitle: Q\n{numbers}\n{parts}\n---\nWrite q.code for {{{{ rate }}}}."
+    assert course.set(tests, DOUBLE, files={"assignments/lab/q.md": statement}).grade(DOUBLE).verdict == "correct"
+
+
+def test_a_test_may_try_another_way_where_the_first_fails(course):
+    tests = "def test_either(student):\n    assert student.f(1) == 2 or student.g(1) == 2\n"
+    assert course.set(tests, DOUBLE).grade("def f(x):\n    return x\ndef g(x):\n    return 2 * x\n").points == 10

@@ -3,6 +3,13 @@ import pytest
 from grader.testing import assert_matches
 
 
+def labels_of(rng, count, classes):
+    """In every draw one class comes twice, and the last never does, so that a slip with either always shows."""
+    labels = rng.permutation(max(count, classes - 1))[:count] % (classes - 1)
+    labels[-1] = labels[0]
+    return labels
+
+
 class TestLinear:
     @pytest.mark.points(3)
     @pytest.mark.parametrize("sizes", [(5, 3, 7), (6, 6, 6), (2, 9, 1)], ids=["oblong", "square", "one output"])
@@ -23,16 +30,16 @@ class TestLoss:
     @pytest.mark.parametrize("shape", [(7, 4), (5, 5)], ids=["oblong", "square"])
     def test_batch(self, check, rng, shape):
         """A batch of examples"""
-        check(rng.uniform(-2, 2, shape), rng.integers(shape[1], size=shape[0]))
+        check(rng.uniform(-2, 2, shape), labels_of(rng, *shape))
 
     @pytest.mark.points(2)
     def test_large(self, check, rng):
         """Large logits, of another size in each row"""
         offsets = [[2000], [-3000], [900], [0]]
-        check(rng.uniform(-2, 2, (4, 6)) + offsets, rng.integers(6, size=4))
+        check(rng.uniform(-2, 2, (4, 6)) + offsets, labels_of(rng, 4, 6))
 
     def test_unlikely(self, check, rng):
         """The right class has a probability too small for a float"""
-        logits, labels = rng.uniform(-2, 2, (3, 4)), rng.integers(4, size=3)
+        logits, labels = rng.uniform(-2, 2, (3, 4)), labels_of(rng, 3, 4)
         logits[0, labels[0]] -= 2000
         check(logits, labels)

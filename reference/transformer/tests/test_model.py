@@ -1,3 +1,5 @@
+import contextlib
+
 import pytest
 import torch
 
@@ -15,6 +17,8 @@ def with_equal_weights(module, solution):
 
 
 class TestNorm:
+    """Outside the test of eps, x is so large that a slip with eps does not show in any draw."""
+
     @pytest.fixture
     def norms(self, student, reference):
         return lambda d, eps: with_equal_weights(student.RMSNorm(d, eps), reference.RMSNorm(d, eps))
@@ -23,7 +27,7 @@ class TestNorm:
     @pytest.mark.parametrize("shape", [(2, 5, 16), (6, 6), (2, 3, 4, 7)], ids=["sequences", "square", "four axes"])
     def test_values(self, norms, shape):
         """Inputs of any shape"""
-        assert_matches(*norms(shape[-1], 1e-5), torch.randn(shape) + 1)
+        assert_matches(*norms(shape[-1], 1e-5), 1000 * (torch.randn(shape) + 1))
 
     @pytest.mark.points(2)
     @pytest.mark.parametrize("eps", [1e-2, 1e-9])
@@ -34,7 +38,7 @@ class TestNorm:
     @pytest.mark.points(2)
     def test_gradients(self, norms):
         """The gradients"""
-        assert_gradients_match(*norms(8, 1e-5), torch.randn(2, 3, 8))
+        assert_gradients_match(*norms(8, 1e-5), 1000 * torch.randn(2, 3, 8))
 
 
 class TestRope:
@@ -47,7 +51,8 @@ class TestRope:
     @pytest.mark.points(2)
     def test_positions(self, student, reference):
         """Positions that do not start at 0, or follow each other"""
-        assert_matches(student.rope, reference.rope, torch.randn(2, 5, 32), torch.randint(10, 1000, (5,)), 10000.0)
+        positions = torch.tensor([10, 40, 100, 200, 400]) + torch.randint(20, (5,))
+        assert_matches(student.rope, reference.rope, torch.randn(2, 5, 32), positions, 10000.0)
 
     def test_base(self, student, reference, rng):
         """Another base"""
@@ -109,11 +114,16 @@ class TestBlock:
 
     @pytest.mark.points(4)
     @pytest.mark.parametrize(("heads", "base"), [(1, 10000.0), (3, 50.0)], ids=["one head", "three heads"])
-    def test_wiring(self, student, heads, base):
+    def test_wiring(self, student, reference, heads, base):
         """Its pieces are joined as the statement says"""
         block, x = self.block(student, heads, base), torch.randn(2, 5, 12)
-        expected = self.wired(student, block, x, heads, base)
-        assert_close(block(x), expected, rtol=1e-3, atol=1e-3)
+        found, solution = block(x.clone()), reference.Block(12, heads, 20, base)
+        # A block that is right as a whole need not have got there through those pieces.
+        with contextlib.suppress(AssertionError, RuntimeError):
+            solution.load_state_dict(block.state_dict(), strict=False)
+            assert_close(found, solution(x), rtol=1e-3, atol=1e-3)
+            return
+        assert_close(found, self.wired(student, block, x, heads, base), rtol=1e-3, atol=1e-3)
 
     def test_training(self, student):
         """Every parameter gets a gradient"""

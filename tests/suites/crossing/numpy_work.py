@@ -1,5 +1,7 @@
 import collections
+import random
 import sys
+import warnings
 
 import numpy as np
 
@@ -83,3 +85,61 @@ class Dual:
         return Dual(self.value * other.value, self.slope * other.value + self.value * other.slope)
 
     __rmul__ = __mul__
+
+
+class Stack:
+    def __init__(self, *items):
+        self.items, self.is_open = collections.deque(items), False
+
+    def __eq__(self, other):
+        return self.items == other.items
+
+    def __hash__(self):
+        return hash(tuple(self.items))
+
+    def __lt__(self, other):
+        return len(self.items) < len(other.items)
+
+    def __contains__(self, item):
+        return item in self.items
+
+    def __repr__(self):
+        return f"Stack of {len(self.items)}"
+
+    def __enter__(self):
+        self.is_open = True
+        return self
+
+    def __exit__(self, *error):
+        self.is_open = False
+        return True
+
+
+def noise(count):
+    return np.random.randn(count), random.random()
+
+
+def save(array, path):
+    np.save(path, array)
+    return path
+
+
+def greet(name):
+    print("Hello,", name)
+    warnings.warn("It is late.", RuntimeWarning, stacklevel=1)
+
+
+def invert(matrix):
+    return np.linalg.inv(matrix)
+
+
+def twice_the_root(x):
+    return 2 * checked_root(x)
+
+
+def grow(settings):
+    settings.width *= 2
+    return settings
+
+
+LIMIT = 7

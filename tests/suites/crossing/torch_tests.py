@@ -1,8 +1,20 @@
+import io
+
 import pytest
 import torch
 from torch import nn
 
-from grader.testing import assert_gradients_match, assert_matches
+from grader.testing import assert_gradients_match, assert_matches, not_secret
+
+
+@not_secret
+class Tiny(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.linear = nn.Linear(2, 1)
+
+    def forward(self, x):
+        return self.linear(x).tanh()
 
 
 @pytest.fixture
@@ -91,3 +103,51 @@ def test_a_module_of_the_tests(student):
     student.train(linear, torch.tensor([3.0, -4.0]))
     student.clip(list(linear.parameters()), 2)
     assert linear.weight.grad.tolist() == [[2, -2]]
+
+
+def test_a_class_of_the_tests(student):
+    model = Tiny().eval()
+    student.train(model, torch.ones(2))
+    assert model.linear.bias.grad is not None and model.training
+
+
+def test_a_checkpoint(student, tmp_path):
+    def trained():
+        optimiser = torch.optim.SGD((model := Tiny()).parameters(), 0.1, momentum=0.9)
+        student.train(model, torch.randn(2))
+        optimiser.step()
+        return model, optimiser
+
+    for place in (tmp_path / "saved.pt", io.BytesIO()):
+        saved, loaded = trained(), trained()
+        student.save(*saved, place)
+        getattr(place, "seek", int)(0)
+        student.load(*loaded, place)
+        torch.testing.assert_close(*(each[0].state_dict() for each in (saved, loaded)))
+        torch.testing.assert_close(*(each[1].state_dict()["state"] for each in (saved, loaded)))
+
+
+def test_gradients_through_a_function_of_the_tests(student):
+    x = torch.tensor(3.0, requires_grad=True)
+    student.apply(not_secret(lambda y: y * y), x).backward()
+    assert x.grad == 6
+
+
+def test_a_hook(student):
+    module, shapes = student.Scaled(5), []
+    with module.linear.register_forward_hook(lambda layer, given, result: shapes.append(result.shape)):
+        module(torch.ones(4, 5))
+    module(torch.ones(2, 5))
+    assert shapes == [(4, 3)] and issubclass(student.Scaled, nn.Module)
+
+
+def test_a_seed(student, reference):
+    def drawn(module):
+        torch.manual_seed(3)
+        return module.Scaled(5).linear.weight, torch.rand(4)
+
+    torch.testing.assert_close(drawn(student), drawn(reference))
+
+
+def test_a_size(student):
+    assert student.apply(not_secret(lambda shape: shape.numel()), torch.Size([2, 3])) == 6

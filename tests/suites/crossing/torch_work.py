@@ -24,7 +24,20 @@ def clip(parameters, most):
 
 
 def train(module, x):
-    module(x).sum().backward()
+    module.train()(x).sum().backward()
+
+
+def apply(function, x):
+    return function(x)
+
+
+def save(model, optimiser, place):
+    torch.save([model.state_dict(), optimiser.state_dict()], place)
+
+
+def load(model, optimiser, place):
+    for each, state in zip((model, optimiser), torch.load(place), strict=True):
+        each.load_state_dict(state)
 
 
 class Scaled(nn.Module):
