@@ -1,4 +1,4 @@
-"""The built-in assignment's tests, on right programs in other styles and on subtle bugs. Set DRAWS for a longer look."""
+"""The built-in assignment's tests, on right programs in other styles and on subtle bugs. DRAWS sets how often."""
 
 import json
 import os
@@ -34,7 +34,7 @@ def test_a_program_earns_what_it_deserves_whatever_is_drawn(problem, label, chan
     assert source != solution
     files = json.dumps({part.suite.file: source})
     results = [checker().suites.check(part, files, draw) for draw in range(int(os.environ.get("DRAWS", "1")))]
-    messages = {each.share: each.message for each in results}
+    messages = {each.partial_share: each.message for each in results}
     assert len(messages) == 1, messages
     assert results[0].verdict in (["correct"] if label == "right" else ["partial", "wrong"]), messages
     # A slip in the table above would fail for another reason than its bug.
