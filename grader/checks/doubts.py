@@ -11,6 +11,7 @@ from grader.report import Result
 
 UNSURE = "It is not clear which statement is the answer, or how it is to be read."
 _EXAMPLE = "The chain goes on from a formula to a number."
+_LAST_STEP = "The chain ends in a formula that may be meant otherwise than it was read."
 _FALSE_CHAIN = "The members of this chain are not equal."
 
 
@@ -28,6 +29,8 @@ def weighed(
         return for_review(result, UNSURE)
     if _ends_in_an_example(reading, is_right):
         return for_review(result, _EXAMPLE)
+    if _slips_at_the_end(reading, is_right):
+        return for_review(result, _LAST_STEP)
     return result
 
 
@@ -36,6 +39,12 @@ def _ends_in_an_example(reading: Reading, is_right: Callable[[Value], bool]) -> 
     if _has_names(reading.values[-1]):
         return False
     return any(each and _has_names(each) and _holds(is_right, each, otherwise=False) for each in reading.members())
+
+
+def _slips_at_the_end(reading: Reading, is_right: Callable[[Value], bool]) -> bool:
+    """The student says that both lines are equal, so it may be the last one that was misread."""
+    before = reading.members()[:1] if reading.is_worked and _has_names(reading.values[-1]) else ()
+    return any(each and _holds(is_right, each, otherwise=False) for each in before)
 
 
 def _has_names(value: Value) -> bool:

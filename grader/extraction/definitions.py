@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from grader.expr.errors import NotationError, PastLimit
 from grader.expr.symbols import SCALAR, Range, Spelling, Symbol, Table
+from grader.extraction.asked import is_topic
 from grader.extraction.faults import ExtractionFault
 from grader.extraction.statements import Definitions, Statement
 from grader.language.lexicon import words
@@ -53,7 +54,7 @@ def _with_spoken_definitions(found: Sequence[Statement], table: Table) -> list[S
     for second in found:
         first = out[-1] if out else second
         link = " ".join(second.before)
-        is_forward = link in words.stands_for_next or (link in words.for_range and first.previous_word in words.writes)
+        is_forward = _stands_for(second) or (link in words.for_range and first.previous_word in words.writes)
         is_backward = link in words.stands_for_previous and first.previous_word in words.denotes
         name, body = (second, first) if is_backward else (first, second)
         is_whole = second.next_word in ("", ".", ";") or second.next_word in words.lists
@@ -74,6 +75,16 @@ def _with_spoken_definitions(found: Sequence[Statement], table: Table) -> list[S
                 continue
         out.append(second)
     return out
+
+
+def _stands_for(body: Statement) -> bool:
+    """Whether "be" brings it in, or "is the predicted probability", whose nouns only describe it."""
+    at = next((at for at, word in enumerate(body.before) if word in words.article), len(body.before))
+    link, phrase = body.before[:at], body.before[at:]
+    changes = (words.changes_what_follows, words.changes_what_precedes, words.function_name)
+    is_plain = all(is_topic(word) or word in words.value_noun or word == "-" for word in phrase[1:])
+    is_described = is_plain and len(body.lexemes) > 1 and not any(each.among(phrase) for each in changes)
+    return " ".join(link) in words.stands_for_next and (not phrase or is_described)
 
 
 def _follows_definition(statement: Statement, previous: Statement) -> bool:

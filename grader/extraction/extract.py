@@ -14,7 +14,8 @@ from grader.extraction.definitions import take_definitions
 from grader.extraction.foreign import with_foreign_words_as_prose
 from grader.extraction.form import Form
 from grader.extraction.magnitudes import with_magnitudes_read
-from grader.extraction.statements import Document, Statement
+from grader.extraction.shorthands import is_shorthand, with_shorthands_renamed
+from grader.extraction.statements import Definitions, Document, Statement
 from grader.extraction.updates import without_step_numbers
 from grader.extraction.variables import with_variables_marked
 from grader.language.lexicon import words
@@ -76,11 +77,20 @@ def has_relation(lexed: Lexed) -> bool:
 
 
 def _document(lexed: Lexed, lexemes: Sequence[Lexeme], table: Table, *, only_announced: bool = False) -> Document:
-    statements, definitions = take_definitions(
-        cut(with_foreign_words_as_prose(lexemes, lexed.text), table), table, only_announced=only_announced
-    )
+    lexemes = with_foreign_words_as_prose(lexemes, lexed.text)
+    statements, definitions = _statements(lexemes, table, only_announced=only_announced)
     has_delimiters = any(lexeme.kind == "span" for lexeme in lexemes)
     return Document(lexed.text, _with_conditions(statements), definitions, lexed.boxes, has_delimiters)
+
+
+def _statements(
+    lexemes: Sequence[Lexeme], table: Table, *, only_announced: bool
+) -> tuple[list[Statement], Definitions]:
+    if renamed := with_shorthands_renamed(lexemes, table):
+        statements, definitions = take_definitions(cut(renamed, table), table, only_announced=only_announced)
+        if any(is_shorthand(each.spellings[0][0], table) for each in definitions.new):
+            return statements, definitions
+    return take_definitions(cut(lexemes, table), table, only_announced=only_announced)
 
 
 def _with_conditions(statements: Sequence[Statement]) -> list[Statement]:

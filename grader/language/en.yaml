@@ -229,7 +229,10 @@ roles:
   explains: [where]
   defines: [<explains>, with, let, define, defining, denote, denoting, here, writing, write, put, set]
   # Between a new name and its meaning, and the other way round: "let u be …", "denote … by u".
-  stands_for_next: [be, is, are, denote, denotes, stand for, stands for, to be, equal]
+  stands_for_next: [be, is, are, denote, denotes, stand for, stands for, to be, equal, represent, represents,
+    to denote, to mean, "<shorthand_link> <shorthand> for"]
+  shorthand_link: [as, is, be]
+  shorthand: [short, shorthand]
   stands_for_previous: [by]
   writes: [write, writing]
   denotes: [denote, denoting]
@@ -509,7 +512,12 @@ roles:
   # So may these, unless they stand in a reason or start a harmless denial.
   negates: [not, no, never, cannot, neither, nor, "~n't"]
   gives_reason: [since, because, as, if, when, whenever, where, whether, unless, terms, term]
-  harmless_denial: ["<negates> _? _? _? _? negative", "<negates> _? _? <harmlessly_denied>", not only]
+  # A longer clause with a negation is about the derivation only if it has one of these.
+  names_the_work: [<refers_back>, <believes>, <gives_up>, shown, shows, proved, proven, <states_goal>, <mine>, these, they, them, proof,
+    proofs, derivation, argument, chain, step, steps, line, lines, link, equation, equations, equality, equalities,
+    equal, identity, formula, expression, side, sides, sign, conclusion, statement, justif~, valid]
+  harmless_denial: [not <indefinite> <optimum>, "<negates> _? _? _? _? negative", "<negates> _? _? <harmlessly_denied>", not only]
+  optimum: [minimum, maximum, saddle]
   harmlessly_denied: [depend~, zero, contribut~, involv~, contain~, affect~, effect, matter, chang~, random,
     function, less than, below, appear~, vary, hard, difficult, need~, constant, vanish~]
   # These close a chain as `≥ 0` does.

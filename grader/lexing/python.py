@@ -24,7 +24,7 @@ def from_python(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     index = 0
     while index < len(lexemes):
         lexeme, end = lexemes[index], index
-        if lexeme.text in ("(", "[") and (end := group_end(lexemes, index)) < len(lexemes):
+        if lexeme.text in ("(", "[") and lexeme.kind == "mark" and (end := group_end(lexemes, index)) < len(lexemes):
             inside = from_python(_without_bare_points(lexemes[index + 1 : end]))
             _add_group(out, [lexeme, *inside, lexemes[end]])
         elif end == len(lexemes):

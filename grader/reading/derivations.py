@@ -22,8 +22,11 @@ from grader.lexing.lexemes import BOTH_WAYS, Lexeme, joined_text, span_of, top_l
 from grader.parsing.parser import Parser, parse_condition
 from grader.parsing.tree_faults import TreeFault
 from grader.reading import calculus_habits, estimates, habits
+from grader.reading.customs import means
 from grader.reading.faults import ReadingFault
-from grader.reading.means import means
+from grader.reading.own_letters import with_declared_case
+from grader.reading.repairs import repairs
+from grader.reading.strained import is_strained
 from grader.selection.commentary import Commentary
 from grader.selection.derivations import Passage, select_derivation
 from grader.selection.derivations import Role as Role
@@ -96,7 +99,7 @@ def read_working(
 ) -> Working:
     """`unknowns` are what is solved for, if the start is an equation."""
     lexed = lex(text, table.limits)
-    if recased := habits.with_declared_case(lexed.lexemes, table):
+    if recased := with_declared_case(lexed.lexemes, table):
         lexed = replace(lexed, lexemes=recased)
     if unknowns:
         lexed = replace(lexed, lexemes=estimates.in_plain_terms(lexed.lexemes, unknowns, table))
@@ -280,6 +283,7 @@ class _Reader:
                     sign, reading, span, label, _is_name(lexemes), is_derivative=_is_derivative(label), name=name
                 )
             (lexemes, reading), is_sure = guess, False
+        is_sure = is_sure and not is_strained(reading, lexemes, self.parsers[0].table)
         return Line(sign, reading, span, is_sure=is_sure, other=self._other_reading(lexemes, reading))
 
     def _guesses(self, lexemes: Sequence[Lexeme], fault: NotationError) -> Iterator[tuple[Sequence[Lexeme], Node]]:
@@ -289,6 +293,7 @@ class _Reader:
             habits.with_arguments(lexemes, self.start) if needs_argument else habits.with_dots_as_sums(lexemes),
             habits.without_arguments(lexemes, self.start, self.parsers[0].table),
             calculus_habits.with_chain_rule_undone(lexemes),
+            *repairs(lexemes, fault),
         ):
             if guessed and not isinstance(node := self._reading(guessed), NotationError):
                 yield guessed, node

@@ -9,10 +9,8 @@ from grader.expr.tree import Bound, Name, Node, reached, walk
 from grader.lexing.lexemes import Lexeme, group_end, joined_text, mark, opens, split, text_at
 from grader.lexing.names import letters
 from grader.lexing.scanner import scan
-from grader.lexing.vocabulary import FUNCTIONS, OPERATOR_WORDS
 
 _NO_VARIABLES = frozenset("deET")
-_HAVE_THEIR_OWN_CASE = frozenset("deETPI")
 _MOST_LETTERS = 3
 
 
@@ -25,36 +23,6 @@ def other_letters(lexemes: Sequence[Lexeme], start: Node, table: Table) -> Itera
         for variable in variables:
             if variable.role == "free" and variable.domain.kind != "size":
                 yield Symbol(letter, ((letter,),), "macro", source=scan(variable.name))
-
-
-def with_declared_case(lexemes: Sequence[Lexeme], table: Table) -> list[Lexeme]:
-    """Write `W` as `w`, if the problem has only the one and the page only the other. Else return nothing."""
-
-    def is_letters(lexeme: Lexeme) -> bool:
-        is_name = lexeme.text in FUNCTIONS or lexeme.text in OPERATOR_WORDS
-        return (
-            lexeme.maths
-            and lexeme.kind == "word"
-            and len(lexeme.text) <= _MOST_LETTERS
-            and (len(lexeme.text) == 1 or not is_name)
-        )
-
-    written = {letter for lexeme in lexemes if is_letters(lexeme) for letter in lexeme.text}
-    spelt = {part for spelling in table.by_spelling for part in spelling}
-    texts = ["", *(each.text for each in lexemes if each.text != "{")]
-    scripts = zip(texts, texts[1:], texts[2:], strict=False)
-    indices = {script[:1] for base, sign, script in scripts if sign == "_" and base not in ("∇", "∂")}
-    swaps = {
-        ord(letter): other
-        for letter in written - spelt - indices - _HAVE_THEIR_OWN_CASE
-        if (other := letter.swapcase()) not in written and (symbol := table.letter(other)) and symbol.role == "free"
-        if symbol.domain.kind != "index"
-    }
-    return (
-        [replace(each, text=each.text.translate(swaps)) if is_letters(each) else each for each in lexemes]
-        if swaps
-        else []
-    )
 
 
 def without_arguments(lexemes: Sequence[Lexeme], start: Node, table: Table) -> list[Lexeme]:

@@ -13,7 +13,7 @@ from grader.expr.operators.arrays import ARRAY, TRANSPOSE, TUPLE
 from grader.expr.operators.basic import PRODUCT
 from grader.expr.operators.conditions import INDICATOR
 from grader.expr.symbols import SCALAR, Shape, Table, described
-from grader.expr.tree import Node, Op, count_uses, is_op, walk
+from grader.expr.tree import Node, Op, count_uses, is_op, number, walk
 from grader.extraction.cells import with_cell_announced
 from grader.extraction.extract import extract_for_value
 from grader.extraction.form import DIMENSION_LABELS as DIMENSION_LABELS
@@ -26,6 +26,7 @@ from grader.extraction.numerals import (
     with_whole_denominators,
     without_dollars_of_prices,
 )
+from grader.extraction.statements import Document
 from grader.extraction.tables import with_tables_listed
 from grader.immutable import immutable
 from grader.lexing.answers import lex
@@ -33,12 +34,16 @@ from grader.lexing.lexemes import Lexeme, split
 from grader.parsing.guesses import guesses
 from grader.parsing.parser import Parser
 from grader.parsing.relations.conditions import joined, links
+from grader.parsing.tree_faults import TreeFault
 from grader.reading.borrowed import with_results_put_in
+from grader.reading.customs import customary, means
 from grader.reading.faults import ReadingFault
 from grader.reading.labelled import as_labelled
 from grader.reading.macros import with_macros_expanded
-from grader.reading.means import means
+from grader.reading.own_letters import with_asked_variable, with_declared_case
 from grader.reading.reach import with_longer_reach
+from grader.reading.repairs import repairs
+from grader.reading.strained import is_strained
 from grader.reading.units import Unit
 from grader.selection.faults import SelectionFault
 from grader.selection.labels import Fit, Label
@@ -80,6 +85,8 @@ class Reading:
     """The earlier members of the value's chain, without its label. None stands for one that can't be read."""
     members: Callable[[], Sequence[Value | None]] = tuple
     """The same, also where the first of them may be the question's own expression."""
+    is_worked: bool = False
+    """Whether it ends written work, and is no bare result."""
 
 
 class WrongShape(Misfit):
@@ -116,7 +123,22 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
 
 
 def _read_value(text: str, table: Table, form: Form) -> Reading:
-    document = extract_for_value(lex(text, table.limits), table, form)
+    lexed = lex(text, table.limits)
+    document = extract_for_value(lexed, table, form)
+    try:
+        return _read_document(document, table, form)
+    except UnknownSymbol:
+        renamed = with_asked_variable(lexed.lexemes, document, table, form.asked)
+        if not renamed and document.statements[1:]:
+            renamed = with_declared_case(lexed.lexemes, table, [each.name[0] for each in document.definitions.new])
+        if renamed:
+            with contextlib.suppress(NotationError):
+                document = extract_for_value(replace(lexed, lexemes=renamed), table, form)
+                return replace(_read_document(document, table, form), is_sure=False)
+        raise
+
+
+def _read_document(document: Document, table: Table, form: Form) -> Reading:
     claim = select_value(document, table, form)
     parser = Parser.with_definitions(table, document.definitions.new, document.definitions.restated)
     own = _ValueParser(parser, form)
@@ -136,6 +158,9 @@ def _read_value(text: str, table: Table, form: Form) -> Reading:
         may_fit |= form.is_dimensions and any(
             each.text == "×" for a in claim.candidates[-1].sides for each in a.lexemes
         )
+        # To write f' for a given function is no restating, unless f' is what is asked for.
+        if misfit.kind is TreeFault.UNWORKED_DERIVATIVE and misfit.span:
+            may_fit |= _is_only_given(document.text[slice(*misfit.span)], form)
         if (
             may_fit
             or _may_be_work(claim, has_words=document.has_words)
@@ -155,16 +180,18 @@ def _read_value(text: str, table: Table, form: Form) -> Reading:
         last.may_be_completed,
         _condition(claim.proviso, parser),
         claim.doubt or found[-1].doubt or _doubt_of_product(values[-1], last),
-        claim.is_sure and not any(value.is_guessed for value in values),
+        claim.is_sure and not any(each.is_guessed or is_strained(each.node, last.lexemes, table) for each in values),
         lambda: chain(
             own.others(claim),
-            own.otherwise_separated(last, text),
+            own.otherwise_separated(last, document.text),
+            [_as_percentage(values[-1])] * (form.numeric and document.has_words and form.shape == SCALAR),
             own.otherwise_divided(claim),
             own.reaching_further(claim, last),
             own.on_support(claim, values[-1]),
         ),
         partial(own.steps, claim, last),
         partial(own.members, claim, last),
+        last.is_worked,
     )
 
 
@@ -188,6 +215,10 @@ def read_numbers(text: str, table: Table, form: Form) -> Reading:
         raise
 
 
+def _is_only_given(function: str, form: Form) -> bool:
+    return bool(form.asked.text) and function not in "".join([*form.asked.names, *form.asked.text.split("$")[1::2]])
+
+
 def _is_unnamed(claim: ValueClaim) -> bool:
     """Whether it is one statement among others, with no label that makes it the answer."""
     is_offer = claim.hedged and len(claim.candidates) > 1
@@ -206,6 +237,11 @@ def _is_no_convention(error: ShapeError) -> bool:
         case OperandFault.NO_PRODUCT, ((rows, columns), (other_rows, other_columns)):
             return bool(rows != other_rows and columns != other_columns)
     return False
+
+
+def _as_percentage(value: Value) -> Value:
+    """As "the accuracy is 87" means it."""
+    return replace(value, node=ops.divide(value.node, number(100)))
 
 
 def _condition(lexemes: Sequence[Lexeme], parser: Parser) -> Node | None:
@@ -287,10 +323,8 @@ class _ValueParser:
 
     def reaching_further(self, claim: ValueClaim, last: Side) -> Iterator[Value]:
         """The values if a sum or an expectation is meant to take in the terms after it."""
-        candidate, earlier = _earlier_sides(claim, last)
-        # In a bare formula, a sum is taken as it stands.
-        is_worked = claim.has_other_statements or len(earlier) > 1
-        for lexemes in with_longer_reach(last.lexemes, of_sums=is_worked) if claim.entries is None else ():
+        candidate = _earlier_sides(claim, last)[0]
+        for lexemes in with_longer_reach(last.lexemes, of_sums=last.is_worked) if claim.entries is None else ():
             with contextlib.suppress(NotationError):
                 yield self._from_side(replace(last, lexemes=lexemes), self.form.shape, candidate.label).value
 
@@ -411,11 +445,15 @@ class _ValueParser:
             is_borrowed = borrowed != list(side.lexemes) and not isinstance(error, (WrongShape, PastLimit))
             if is_unknown or is_borrowed:
                 with contextlib.suppress(NotationError):
-                    parser = replace(own, table=own.table.with_symbols(means(own.table)))
+                    known = customary(own.table) if side.is_worked else means(own.table)
+                    parser = replace(own, table=own.table.with_symbols(known))
                     return _fitted(as_labelled(parser, borrowed, label, shape), shape), True
             for table, letters in guesses(self.parser.table) if is_unknown and not side.is_name else ():
                 with contextlib.suppress(NotationError):
                     return _fitted(Parser(table, shape=shape).formula(side.lexemes, letters), shape), True
+            for mended in repairs(side.lexemes, error) if side.is_worked else ():
+                with contextlib.suppress(NotationError):
+                    return _fitted(as_labelled(own, mended, label, shape), shape), True
             if is_borrowed and isinstance(error, Misfit):
                 raise Unreadable(ReadingFault.MAY_BE_WORK, error.span, cause=error.message) from None
             raise

@@ -1,7 +1,7 @@
 """What the words on a page say of the derivation on it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 
 from grader.expr.errors import Span
@@ -12,19 +12,22 @@ _MARKUP = re.compile(r"\\(?:begin|end|label|ref|eqref)\{[^{}]*\}|\\[A-Za-z]+|[$*
 _CLAUSE_END = re.compile(r"[.,;:!?。，；：]")
 _WORD = re.compile(r"[a-z]{2,}|[^\W\d_a-z]+")
 _LONGEST_CLAUSE = 200
+_SHORT_CLAUSE = 5
 
 
 @immutable
 class Commentary:
     text: str
     """The page in lower case, with spaces in place of its mathematics and its markup."""
+    formulas: Sequence[int] = ()
+    """Where each piece of mathematics starts."""
 
     @classmethod
-    def around(cls, text: str, mathematics: Iterable[Span]) -> "Commentary":
+    def around(cls, text: str, mathematics: Sequence[Span]) -> "Commentary":
         characters = [lower if len(lower := each.lower()) == 1 else each for each in text.replace("’", "'")]
         for start, end in [*mathematics, *(found.span() for found in _MARKUP.finditer(text))]:
             characters[start:end] = " " * len(characters[start:end])
-        return cls("".join(characters))
+        return cls("".join(characters), [each.start for each in mathematics])
 
     def objection(self, start: int) -> str | None:
         """Words that may take back a derivation that begins at `start`.
@@ -39,9 +42,19 @@ class Commentary:
             if found.start() < first:
                 continue
             clause = _CLAUSE_END.split(self.text[max(found.start() - _LONGEST_CLAUSE, 0) : found.start()])[-1]
-            if not (words.gives_reason.find(clause) or words.harmless_denial.at(self.text, found.start())):
+            is_harmless = words.gives_reason.find(clause) or words.harmless_denial.at(self.text, found.start())
+            if not (is_harmless or self._is_of_something_else(found.start() - len(clause), found.end())):
                 return found[0]
         return None
+
+    def _is_of_something_else(self, start: int, negation_end: int) -> bool:
+        """Whether a clause denies something in words of its own, with no formula and no word for the work."""
+        end = _CLAUSE_END.search(self.text, negation_end, negation_end + _LONGEST_CLAUSE)
+        if not end or end[0] in ":：" or any(start <= each < end.start() for each in self.formulas):
+            return False
+        said, denied = (_WORD.findall(self.text, at, end.start()) for at in (start, negation_end))
+        is_english = all(map(str.isascii, said))
+        return is_english and len(denied) > 2 and len(said) > _SHORT_CLAUSE and not words.names_the_work.among(said)
 
     def changing_word(self, end: int) -> str | None:
         """A word such as "squared", right after the line that ends there."""

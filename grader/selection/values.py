@@ -66,6 +66,12 @@ class Side:
         return span_of(self.lexemes)
 
     @property
+    def is_worked(self) -> bool:
+        """Whether the page shows work: two equations, or a chain with a line between its ends."""
+        document = self.setting.document
+        return sum(len(each.chain.signs) for each in (*document.statements, *document.definitions.statements)) > 1
+
+    @property
     def may_repeat(self) -> bool:
         """Whether it is written as `0.75 (3/4)` is, which may be one value twice and no product."""
         has_bracket = any(each.text == "(" and each.spaced for each in self.lexemes[1:4])

@@ -1,0 +1,45 @@
+"""Slips of typing that leave a line with no meaning, and with one plain way to give it one.
+
+These are guesses. They are tried only within written work, and a line that needs one is never called wrong.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from grader.expr.errors import NotationError
+from grader.lexing.faults import LexingFault
+from grader.lexing.lexemes import Lexeme, closes, mark, text_at
+from grader.lexing.vocabulary import CLOSERS
+from grader.parsing.tokens.indices import script_end
+from grader.parsing.tree_faults import TreeFault
+from grader.reading.reach import with_longer_reach
+
+
+def repairs(lexemes: Sequence[Lexeme], fault: NotationError) -> Iterator[list[Lexeme]]:
+    if fault.kind in (LexingFault.NEVER_CLOSED, LexingFault.CLOSES_NOTHING):
+        yield from _with_last_bracket_mended(lexemes)
+    elif fault.kind is TreeFault.ESCAPED_INDEX:
+        yield from with_longer_reach(lexemes, of_sums=True)
+    elif (powers := [_as_base(lexemes, at) for at in range(len(lexemes))]) != list(lexemes):
+        yield powers
+
+
+def _with_last_bracket_mended(lexemes: Sequence[Lexeme]) -> Iterator[list[Lexeme]]:
+    """Close one open bracket at the end of the line, or drop a closing one too many there."""
+    strays = [at for at, each in enumerate(lexemes) if each.kind == "stray"]
+    if len(strays) != 1:
+        return
+    stray, before, after = lexemes[strays[0]], lexemes[: strays[0]], lexemes[strays[0] + 1 :]
+    if stray.text in CLOSERS:
+        yield [*before, replace(stray, kind="mark"), *after, mark(CLOSERS[stray.text], lexemes[-1])]
+    elif not after and before and closes(before[-1]):
+        yield list(before)
+
+
+def _as_base(lexemes: Sequence[Lexeme], at: int) -> Lexeme:
+    r"""In `\exp^{-x}`, with no argument after it, the function's name stands for e."""
+    if lexemes[at].text != "exp" or text_at(lexemes, at + 1) != "^":
+        return lexemes[at]
+    end = script_end(lexemes, at + 2)
+    is_last = end >= len(lexemes) or closes(lexemes[end]) or lexemes[end].text in ("+", "-", "·", "×", "*", "/")
+    return replace(lexemes[at], kind="word", text="e", word="") if is_last else lexemes[at]
