@@ -141,9 +141,10 @@ def _unknown(context: Context, word: str, span: Span) -> UnknownSymbol:
     near = [symbol.name for letter in [word.swapcase(), *alike] if (symbol := context.table.letter(letter))]
     near = [name for name in near if name in known] or difflib.get_close_matches(word, known, 1, 0.5)
     shown = letter_latex(word) if len(word) == 1 else word
+    listed = ", ".join(f"${name}$" for name in known)
     if near:
-        return UnknownSymbol(TreeFault.MISTAKEN_SYMBOL, span, name=shown, near=near[0], known=", ".join(known))
-    return UnknownSymbol(TreeFault.UNKNOWN_SYMBOL, span, name=shown, known=", ".join(known))
+        return UnknownSymbol(TreeFault.MISTAKEN_SYMBOL, span, name=shown, near=near[0], known=listed)
+    return UnknownSymbol(TreeFault.UNKNOWN_SYMBOL, span, name=shown, known=listed)
 
 
 @lru_cache(maxsize=4096)

@@ -68,7 +68,7 @@ class TreeFault(FaultKind):
     # Products
     MASK_OR_NUMBER = "This indicator is one number, and not a mask. Leave out the `⊙`, or compare each entry."
     REMAINDER_REACH = "It is not clear what this remainder is taken of. Add brackets."
-    AMBIGUOUS = "This can be read as `$first` or as `$second`. Add brackets."
+    AMBIGUOUS = "This can be read as $$$first$$ or as $$$second$$. Add brackets."
     VECTOR_STAR = "Between two vectors `*` may be a dot product or go entry by entry. Write `dot(a, b)` or `⊙`."
 
     # The indices of sums

@@ -171,7 +171,8 @@ def _read_document(document: Document, table: Table, form: Form) -> Reading:
     last = max((side for each in found for side in each.sides), key=lambda side: side.span.end)
     if objection := last.objection:
         raise objection
-    ignored = left_over(document, [each.span for each in found])
+    units = [side.unit_span for each in found for side in each.sides if side.unit_span]
+    ignored = left_over(document, [*(each.span for each in found), *units])
     values = [each.value for each in found]
     return Reading(
         values,
@@ -427,7 +428,7 @@ class _ValueParser:
             raise side.doubt
         needed = self.form.in_terms_of
         if needed and not any(count_uses(node, symbol) for symbol in needed):
-            raise Misfit(ReadingFault.LACKS_SYMBOLS, symbols=", ".join(symbol.name for symbol in needed))
+            raise Misfit(ReadingFault.LACKS_SYMBOLS, symbols=", ".join(f"${symbol.name}$" for symbol in needed))
         unit = Unit(side.unit) if side.unit else None
         return _Found(Value(node, unit, side.may_repeat, is_guessed, side.is_approximate), [side])
 

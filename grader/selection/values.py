@@ -60,6 +60,7 @@ class Side:
     setting: _Setting
     is_approximate: bool = False
     """Whether `≈`, `~` or a word such as "about" brings it in."""
+    unit_span: Span | None = None
 
     @cached_property
     def span(self) -> Span:
@@ -271,8 +272,9 @@ def _side(
     document, wanted = setting.document, setting.form.leading
     lexemes, unit = _without_space(member), ""
     aim, lexemes = _leading_aim(lexemes) if wanted else ("", lexemes)
+    unit_span = None
     if lexemes and stands_for_unit(lexemes[-1]):
-        lexemes, unit = lexemes[:-1], document.units[lexemes[-1].start]
+        lexemes, unit, unit_span = lexemes[:-1], document.units[lexemes[-1].start], lexemes[-1].span
     fault: NotationError | None = None
     if aim and aim != wanted:
         fault = Misfit(SelectionFault.OPPOSITE_AIM, wanted=wanted, found=aim)
@@ -289,6 +291,7 @@ def _side(
         doubt,
         setting,
         is_about or document.text[: member[0].start].rstrip(" $").endswith("~"),
+        unit_span,
     )
 
 
