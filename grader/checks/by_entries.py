@@ -1,5 +1,6 @@
 """Gradients that are derived one entry at a time, as in "∂f/∂x_k = … = (A x)_k, and so ∇f = A x"."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -7,7 +8,8 @@ from grader.algebra.work.normal_form import normal_form
 from grader.checks.chain_form import ChainForm
 from grader.expr.operators.arrays import ENTRY
 from grader.expr.operators.binders import DERIVATIVE
-from grader.expr.tree import Name, Node, is_op
+from grader.expr.symbols import Symbol
+from grader.expr.tree import Name, Node, is_op, walk
 from grader.reading.derivations import Chain
 
 
@@ -17,6 +19,16 @@ def entry_form(form: ChainForm, chains: Sequence[Chain]) -> ChainForm | None:
         return None
     question = form.question.model_copy(update={"end_form": ""})
     return replace(form, question=question, start=start, end=None, without=[DERIVATIVE], once=[])
+
+
+def is_entry_of_end(line: Node, form: ChainForm) -> bool:
+    """Whether a true line is simplified as far as the end: but for its indices, it has the same symbols as often."""
+
+    def symbols(node: Node) -> Counter[Symbol]:
+        named = (each.symbol for each in walk(node) if isinstance(each, Name))
+        return Counter(each for each in named if each.domain.kind not in ("index", "size"))
+
+    return not form.fault_of_symbols(line) and (form.end is None or symbols(line) == symbols(form.end))
 
 
 def _entries(gradient: Node, chains: Sequence[Chain]) -> Iterator[Node]:

@@ -7,7 +7,7 @@ from functools import partial
 from pydantic import Field
 
 from grader.algebra.relations.boundaries import has_vectors
-from grader.checks.by_entries import entry_form
+from grader.checks.by_entries import entry_form, is_entry_of_end
 from grader.checks.cases import Case, divisions
 from grader.checks.chain_form import ChainForm, chain_form, typeset
 from grader.checks.chain_form import Question as Question
@@ -107,7 +107,7 @@ class _Derivation:
 
     def _judged(self, page: Page) -> Result:
         if not page.steps:
-            return page.without_a_route()
+            return self._by_entries_alone(page) or page.without_a_route()
         steps, fault = self.links.checked(page.steps)
         # What the self-check finds holds here too, even where an earlier link is in doubt.
         if fault and fault.verdict != "wrong" and (plain := page.plain_fault()):
@@ -127,6 +127,17 @@ class _Derivation:
             return None
         own = _Derivation(form, self.links, self.work.of_entry(form))
         result = own._judged(own._page(page.working))
+        return result if result.verdict == "correct" else None
+
+    def _by_entries_alone(self, page: Page) -> Result | None:
+        """The result if the page derives one entry of the end, for any index, and stops there."""
+        if not (form := entry_form(self.form, page.working.chains)) or self.form.question.end_form:
+            return None
+        own = _Derivation(form, self.links, self.work.of_entry(form))
+        of_entry = own._page(page.working)
+        if not of_entry.steps or of_entry.route.unread or not is_entry_of_end(of_entry.steps[-1].node, self.form):
+            return None
+        result = own._judged(of_entry)
         return result if result.verdict == "correct" else None
 
     def _with_lemmas(self, page: Page, steps: Sequence[Step]) -> list[Step] | None:

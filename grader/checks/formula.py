@@ -12,6 +12,7 @@ from grader.algebra import growth, signature, up_to
 from grader.algebra.equality import Key, Test, are_equal, compare
 from grader.algebra.outcomes import Agreement, Counterexample, Outcome, Undecided
 from grader.algebra.simple_points import simplified
+from grader.algebra.singular import needs_full_rank
 from grader.checks.check import (
     Check,
     Keyed,
@@ -30,6 +31,7 @@ from grader.checks.diagnosis import diagnosis
 from grader.checks.doubts import for_review, previewed, weighed
 from grader.checks.entries import EntryPoints, by_entry, entries_of, points_of_entries
 from grader.checks.faults import CheckFault
+from grader.checks.restating import RESTATES, ShownFormulas
 from grader.checks.rounding import Roundings
 from grader.checks.several_values import are_numerals, disagreement, not_compared
 from grader.checks.unworked import if_worked_out
@@ -170,7 +172,10 @@ class Formula:
             return growth.same_growth(key, answer)
         if question.up_to == "sign" and isinstance(opposite := compare(key, ops.negated(answer)), Agreement):
             return opposite
-        return compare(key, answer, self._test(answer))
+        outcome = compare(key, answer, test := self._test(answer))
+        if isinstance(outcome, Agreement) and needs_full_rank(key, answer, test):
+            return Undecided("It is right only for matrices of full rank.")
+        return outcome
 
     def _test(self, answer: Node) -> Test:
         key, question = self.key, self.question
@@ -288,6 +293,9 @@ def prepare(part: Part, assignment: Assignment) -> Check[ValueAnswer]:
         entry_points(by_the_key)  # A fault in them stops the load.
     mistakes = {name: formula(each.answer, f"mistakes.{name}.answer") for name, each in secret.mistakes.items()}
 
+    statement = "".join(each.statement for each in assignment.problems if part.id.startswith(f"{each.id}."))
+    shown = ShownFormulas(statement, keyless.table)
+
     def judge(answer: ValueAnswer, earlier: Sequence[Numbers | None]) -> Result:
         result, node = by_the_key.judge(answer) if by_the_key else (None, None)
         judged_by, by_their_own = by_the_key, None
@@ -309,6 +317,8 @@ def prepare(part: Part, assignment: Assignment) -> Check[ValueAnswer]:
             shares = (each.by_entry(result, answer, entry_points(each)) for each in (by_the_key, by_their_own) if each)
             result = max(shares, key=lambda each: (each.verdict == "review", each.share))
         if question.worked_out and judged_by and result.share:
+            if node is not None and shown.are_restated(node, judged_by.key.node):
+                return for_review(result, RESTATES)
             return if_worked_out(result, judged_by.meant(answer))
         return result
 

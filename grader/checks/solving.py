@@ -27,6 +27,7 @@ from grader.expr.operators.binders import DERIVATIVE, SUM
 from grader.expr.operators.functions import EXP, LOG
 from grader.expr.tree import SCALAR, Name, Node, count_uses, is_op, number, walk
 from grader.immutable import immutable
+from grader.reading.customs import means
 from grader.reading.derivations import Line, Role, Working
 from grader.reading.formulas import read_formula
 from grader.report import Result
@@ -137,6 +138,8 @@ class _Attempt:
             return Result("review", f"Every step holds, but what is differentiated was written otherwise.{TO_A_PERSON}")
         if any(self._is_refuted(*each) for each in page.remarks_on_result()):
             return Result("review", f"Every step holds, but an inequality after the result does not.{TO_A_PERSON}")
+        if remark := self._false_remark():
+            return Result("review", f"Every step holds, but “{remark}” does not seem to.{TO_A_PERSON}")
         if page.objection:
             return Result("review", f"Every step holds, but “{page.objection}” may take that back.{TO_A_PERSON}")
         return Result("correct", f"Right: all {len(self._steps)} steps hold at every point tested.")
@@ -155,7 +158,11 @@ class _Attempt:
         return next((step for step in steps if step.holds), steps[0])
 
     def _fault(self, step: _Step) -> Result | None:
-        if step.is_identity or (step.row < self._page.first and self._drops_a_constant(step.equation)):
+        is_setting_up = step.row < self._page.first
+        if step.is_identity or (is_setting_up and self._drops_a_constant(step.equation)):
+            return None
+        # The model may be described in letters that stand for no data, as by `x = m + noise`.
+        if is_setting_up and not step.equation.fits:
             return None
         if step.is_false:
             return step.fault("is the first that is broken: it does not hold at the solution.")
@@ -186,6 +193,22 @@ class _Attempt:
             isinstance(links.outcome(before, sign, after), Counterexample) for links in self._solving.at_solutions
         )
 
+    def _false_remark(self) -> str | None:
+        """Words after the result that call it the samples' mean, or a maximum or a minimum, where it is none."""
+        (unknown, *others), start = self._form.unknowns, self._form.starts[0].gap
+        spans = [line.span for line in self._page.rows[self._page.last].lines if line.span]
+        if others or not spans:
+            return None
+        commentary, end = self._page.working.commentary, max(spans).end
+        averages = [Name(each, (), each.shape) for each in means(self._form.table) if each.shape == unknown.node.shape]
+        said = commentary.calls_it_the_mean(end)
+        if said and averages and all(self._is_refuted(unknown.node, "=", each) for each in averages):
+            return said
+        if not (is_op(start, DERIVATIVE) and start.shape == SCALAR and (optimum := commentary.optimum(end))):
+            return None
+        said, sign = optimum
+        return said if self._is_refuted(DERIVATIVE(start, start.args[1]), sign, number(0)) else None
+
     def _is_stationary(self, objective: Node) -> bool:
         slopes = (Equation(DERIVATIVE(objective, each.base), number(0)) for each in self._form.unknowns)
         return all(isinstance(outcome, Agreement) for each in slopes for outcome in self._solving.outcomes(each))
@@ -213,7 +236,23 @@ class _Attempt:
         sides = [with_chain_rule(side) for side in (step.equation.left, step.equation.right)]
         asked = {name for each in self._form.unknowns for name in loose_indices(each.node)}
         is_loose = any(has_loose_derivative(side) or loose_indices(side) - asked for side in sides)
-        return step.is_sure and step.is_false and not is_loose and not self._may_be_an_example(step)
+        return (
+            step.is_sure
+            and step.is_false
+            and not (is_loose or self._may_be_an_example(step) or self._may_be_an_arrow(step))
+        )
+
+    def _may_be_an_arrow(self, step: _Step) -> bool:
+        """As the middle sign of `2x = 6 = x = 3` is, which joins two equations that hold."""
+        row = self._page.rows[step.row]
+        beside = [each for each in self._steps if abs(each.position - step.position) == 1]
+        goes_on = row.chain.lines[0].reading is None
+        return (
+            len(beside) == 2
+            and all(each.holds for each in beside)
+            and beside[1].row == step.row
+            and (beside[0].row == step.row or goes_on)
+        )
 
     def _may_be_an_example(self, step: _Step) -> bool:
         """As "7 heads in 10 tosses give 0.7" is after a right result. Another model's may come first."""

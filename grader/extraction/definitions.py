@@ -9,6 +9,7 @@ from itertools import pairwise
 from grader.expr.errors import NotationError, PastLimit
 from grader.expr.symbols import SCALAR, Range, Spelling, Symbol, Table
 from grader.extraction.asked import is_topic
+from grader.extraction.descriptions import with_descriptions_spelt
 from grader.extraction.faults import ExtractionFault
 from grader.extraction.statements import Definitions, Statement
 from grader.language.lexicon import words
@@ -30,7 +31,8 @@ def take_definitions(
     "where" must also bring it in.
     """
     kept, taken, new, restated = [], [], [], []
-    found = found if table.open or len(found) > _MOST_NAMES * 2 else _with_spoken_definitions(found, table)
+    if not table.open and 1 < len(found) <= _MOST_NAMES * 2:
+        found = _with_spoken_definitions(with_descriptions_spelt(found, table), table)
     uses, is_announced = _Uses(found, table), False
     for statement in found:
         goes_on = is_announced and words.lists.covers(statement.before)

@@ -152,6 +152,7 @@ roles:
   # These link a noun of the question to its value, as in "a ratio of 2", or a verb, as in "it lies at 2".
   links_noun: [of]
   links_count: [in, after]
+  gathers: [everything up, everything together]
   points_back: [see above, as above, from above, from the above, as before]
   also: [also]
   is_again: [it is, it becomes]
@@ -163,7 +164,7 @@ roles:
   # After "8 is", these leave it asserted.
   confirms: [the, my, our, correct, right, needed, required]
   participle: [~ed]
-  harmless_phrase: [round~ up, round~ down, round~ off]
+  harmless_phrase: [on one, round~ up, round~ down, round~ off]
   harmless_participle: [needed, required, used, expected, rounded, desired, stored, unchanged, fixed, learned, shared,
     combined, obtained, evaluated, estimated, computed, calculated, defined, derived, qed, speed, based]
   # Between two values, these make a range or a quotient of them.
@@ -233,6 +234,12 @@ roles:
     to denote, to mean, "<shorthand_link> <shorthand> for"]
   shorthand_link: [as, is, be]
   shorthand: [short, shorthand]
+  # After a new name, these define it in words alone.
+  is_the_count: ["<stands_for_next> the total? number of <samples>"]
+  is_the_sum: ["<stands_for_next> the sum of all? the? <samples>"]
+  is_the_average: ["<stands_for_next> the <of_samples> <mean>", "<stands_for_next> the <mean> of the <samples>"]
+  samples: ["training? samples", "training? examples", observations, "data? points"]
+  counts_those: [<samples> with, <samples> where, <samples> for which, <samples> such that]
   stands_for_previous: [by]
   writes: [write, writing]
   denotes: [denote, denoting]
@@ -382,6 +389,9 @@ roles:
   at_least: [least]
   # A question with these asks for a least number.
   asks_for_least: [at least, suffice~, sufficient, enough, guarantee~, "many <observations> _? _? _? <needs>"]
+  at_most: [most]
+  asks_for_most: ["is the <greatest>", "the <greatest> possible"]
+  greatest: [largest, greatest, maximum, biggest]
   observations: ["training? samples", "training? examples"]
   needs: [need~, requir~]
   more_than: [more than, greater than, higher than, larger than]
@@ -425,7 +435,7 @@ roles:
 
   # ---- Choosing among options ----
   # What follows these explains a choice, and may name any option.
-  choice_reason: [because, since, as, while, whereas, which, where, due, with]
+  choice_reason: [because, since, as, while, whereas, which, where, due, with, followed by]
   own_reason: [because, since, as _ _]
   choice_conclusion: [so, therefore, hence, thus, answer, answer is, "=>", "->", "⇒", "→", '\rightarrow', '\implies']
   # After "Option?", these answer it.
@@ -517,6 +527,14 @@ roles:
     proofs, derivation, argument, chain, step, steps, line, lines, link, equation, equations, equality, equalities,
     equal, identity, formula, expression, side, sides, sign, conclusion, statement, justif~, valid]
   harmless_denial: [not <indefinite> <optimum>, "<negates> _? _? _? _? negative", "<negates> _? _? <harmlessly_denied>", not only]
+  # What is said of a solution, after it.
+  is_the_mean: ["<identifies> <before_value>? the <of_samples>? <mean>"]
+  identifies: [which is, this is, that is, it is, i.e., "i.e.,", namely]
+  of_samples: [sample, empirical, arithmetic]
+  mean: [mean, average]
+  is_maximum: ["is <before_value>? a <extent>? maximum"]
+  is_minimum: ["is <before_value>? a <extent>? minimum"]
+  extent: [local, global]
   optimum: [minimum, maximum, saddle]
   harmlessly_denied: [depend~, zero, contribut~, involv~, contain~, affect~, effect, matter, chang~, random,
     function, less than, below, appear~, vary, hard, difficult, need~, constant, vanish~]

@@ -34,7 +34,7 @@ def with_primes_as_derivatives(lexemes: Sequence[Lexeme], start: Node, table: Ta
         return []
     out: list[Lexeme] = []
     openings = {}
-    cut, is_changed = letters(lexemes), False
+    cut, is_changed = _without_variable(letters(lexemes), latex(variable), table), False
     primed = None
     for at, lexeme in enumerate(cut):
         if lexeme.text == "'" and primed is not None:
@@ -48,6 +48,17 @@ def with_primes_as_derivatives(lexemes: Sequence[Lexeme], start: Node, table: Ta
         primed = len(out) if is_defined else openings.get(at)
         out.append(lexeme)
     return out if is_changed else []
+
+
+def _without_variable(lexemes: list[Lexeme], variable: str, table: Table) -> list[Lexeme]:
+    """In `L'(w)` the bracket only says what the defined L varies with."""
+    argument = ["'", "(", *(each.text for each in scan(variable)), ")"]
+    for at in reversed(range(1, len(lexemes))):
+        symbol = table.letter(lexemes[at - 1].text)
+        is_defined = symbol is not None and symbol.role == "defined" and not symbol.parameters
+        if is_defined and [each.text for each in lexemes[at : at + len(argument)]] == argument:
+            lexemes = [*lexemes[: at + 1], *lexemes[at + len(argument) :]]
+    return lexemes
 
 
 def _takes_argument(lexeme: Lexeme, table: Table) -> bool:

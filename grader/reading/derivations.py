@@ -10,7 +10,7 @@ from itertools import dropwhile, islice
 
 from grader.expr.errors import NotationError, PastLimit, Span, Unreadable
 from grader.expr.symbols import Spelling, Symbol, Table
-from grader.expr.tree import Node
+from grader.expr.tree import Name, Node, walk
 from grader.extraction.extract import extract
 from grader.extraction.leftovers import left_over
 from grader.extraction.statements import Chain as Members
@@ -25,6 +25,7 @@ from grader.reading import calculus_habits, estimates, habits
 from grader.reading.customs import means
 from grader.reading.faults import ReadingFault
 from grader.reading.own_letters import with_declared_case
+from grader.reading.reach import with_longer_reach
 from grader.reading.repairs import repairs
 from grader.reading.strained import is_strained
 from grader.selection.commentary import Commentary
@@ -302,6 +303,9 @@ class _Reader:
         short = habits.with_short_derivatives(lexemes) or habits.without_arguments(
             lexemes, self.start, self.parsers[0].table
         )
+        if not short and any(isinstance(each, Name) and each.symbol.dummy for each in walk(first)):
+            # An index that no sum runs over is most likely meant to be in the sum before it.
+            short = next(with_longer_reach(lexemes, of_sums=True), [])
         if not (short or self.parsers[1:]):
             return None
         other = self._reading(short) if short else replace(self, parsers=self.parsers[-1:])._reading(lexemes)

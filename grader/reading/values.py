@@ -158,6 +158,8 @@ def _read_document(document: Document, table: Table, form: Form) -> Reading:
         may_fit |= form.is_dimensions and any(
             each.text == "×" for a in claim.candidates[-1].sides for each in a.lexemes
         )
+        # A shape may come from a definition that was misread.
+        may_fit |= isinstance(misfit, WrongShape) and bool(document.definitions.new) and not _is_turned(misfit, form)
         # To write f' for a given function is no restating, unless f' is what is asked for.
         if misfit.kind is TreeFault.UNWORKED_DERIVATIVE and misfit.span:
             may_fit |= _is_only_given(document.text[slice(*misfit.span)], form)
@@ -184,6 +186,7 @@ def _read_document(document: Document, table: Table, form: Form) -> Reading:
         claim.is_sure and not any(each.is_guessed or is_strained(each.node, last.lexemes, table) for each in values),
         lambda: chain(
             own.others(claim),
+            own.numerals(claim),
             own.otherwise_separated(last, document.text),
             [_as_percentage(values[-1])] * (form.numeric and document.has_words and form.shape == SCALAR),
             own.otherwise_divided(claim),
@@ -214,6 +217,10 @@ def read_numbers(text: str, table: Table, form: Form) -> Reading:
     except NotationError as error:
         error.source = listed
         raise
+
+
+def _is_turned(misfit: WrongShape, form: Form) -> bool:
+    return misfit.node.shape[::-1] == form.shape
 
 
 def _is_only_given(function: str, form: Form) -> bool:
@@ -299,6 +306,11 @@ class _ValueParser:
         for candidate in claim.others():
             with contextlib.suppress(NotationError):
                 yield self._from_chain(candidate, self.form.shape).value
+
+    def numerals(self, claim: ValueClaim) -> Iterator[Value]:
+        for numeral in claim.numerals() if self.form.shape == SCALAR else ():
+            with contextlib.suppress(NotationError):
+                yield Value(self.parser.formula([numeral]))
 
     def on_support(self, claim: ValueClaim, value: Value) -> Iterator[Value]:
         """The value as one who writes a density means it: 0 wherever the condition after it fails."""

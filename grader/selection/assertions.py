@@ -163,7 +163,7 @@ def clause_after(sentence: Sentence) -> Words:
 def is_linked(sentence: Sentence, asked: Asked) -> bool:
     """Whether the word before a value puts it forward, as "is", "comes to" and a colon do."""
     clause = list(clause_before(sentence))
-    if words.at_least.ends(clause) and words.asks_for_least.find(asked.text.lower()):
+    if clause and is_asked_bound(clause[-1], asked):
         del clause[-2:]
     while clause and clause[-1] in words.before_value:
         clause.pop()
@@ -182,6 +182,12 @@ def is_linked(sentence: Sentence, asked: Asked) -> bool:
     if last in words.value_noun or last in words.optimises or not last.isascii():
         return True
     return is_topic(last) and (sentence.starts_line or bool(topics_of([last]) & asked.topics))
+
+
+def is_asked_bound(word: str, asked: Asked) -> bool:
+    """As the "least" of "at least 30" is where a least number is asked for, and "most" where a greatest."""
+    asks = words.asks_for_least if word in words.at_least else words.asks_for_most if word in words.at_most else None
+    return bool(asks and asks.find(asked.text.lower()))
 
 
 def is_counted(sentence: Sentence, asked: Asked) -> bool:
@@ -222,6 +228,8 @@ def _in_subject(clause: Words, asked: Asked, *, is_equation: bool) -> list[str]:
     # "The second ratio is also 8" offers no other value.
     if (words.likewise.ends(clause) and topics_of(clause) & asked.topics) or words.rewrites.find(" ".join(clause)):
         denying = tuple(word for word in denying if word not in words.also)
+    if tells_of_work:
+        denying = tuple(word for word, after in pairwise([*denying, STOP]) if not words.gathers.starts([word, after]))
     return [
         *(word for word in denying if word in words.denies or word in words.offers),
         *(word for word in scaling if word in words.scales and word not in asked.words),

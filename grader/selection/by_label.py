@@ -15,7 +15,7 @@ from grader.selection.candidates import is_announced
 from grader.selection.cases import case_asked_for, conditions_of, is_last_case, labelled_cases, rest_after
 from grader.selection.labels import Fit
 from grader.selection.page import Finding, Page
-from grader.selection.parallels import under_caption
+from grader.selection.parallels import captioned, under_caption
 
 
 def named_among(page: Page, pool: Sequence[Statement]) -> list[Statement]:
@@ -64,10 +64,13 @@ def by_label(page: Page, named: Sequence[Statement], whole: Sequence[Statement])
     if (described := _as_described(page, named)) != list(named):
         finding = by_label(page, described, [each for each in whole if each in described or each not in named])
         return replace(finding, others=[each for each in named if each not in described])
-    if (captioned := under_caption(page, named)) != list(named):
-        rest = [each for each in named if each not in captioned]
-        own = [each for each in whole if each.span <= captioned[-1].span and each not in rest]
-        return replace(by_label(page, captioned, own), others=rest)
+    if passages := captioned(page, named):
+        own = under_caption(page, passages) or next(each for each in passages.values() if named[-1] in each)
+        rest = [each for each in named if each not in own]
+        end = min((each.span for each in rest if each.span > own[-1].span), default=None)
+        kept = [each for each in whole if each not in rest and (end is None or each.span < end)]
+        finding = by_label(page, own, kept)
+        return replace(finding, others=[*rest, *finding.others])
     last = named[-1]
     if page.are_entries([each for each in named if not page.labels[each].indices] if page.form.labels else ()):
         return by_words(page, whole)

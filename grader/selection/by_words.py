@@ -128,6 +128,8 @@ def _competes(page: Page, other: Statement, final: Statement) -> bool:
             subjects.said_of(other, page.document)
         )
         return subject == subjects.subject_of(final, page.document) and not (final.has_relation or is_piece)
+    if other.span < final.span and words.total.among(subjects.said_of(final, page.document)) and not page.form.numeric:
+        return False
     # An answer may come first and its work after it. Any other value with no subject is part of the work.
     is_first = page.form.numeric and other is page.document.statements[0]
     is_later = (

@@ -13,6 +13,7 @@ _CLAUSE_END = re.compile(r"[.,;:!?。，；：]")
 _WORD = re.compile(r"[a-z]{2,}|[^\W\d_a-z]+")
 _LONGEST_CLAUSE = 200
 _SHORT_CLAUSE = 5
+_OPTIMA = (("≤", words.is_maximum), ("≥", words.is_minimum))
 
 
 @immutable
@@ -50,6 +51,9 @@ class Commentary:
     def _is_of_something_else(self, start: int, negation_end: int) -> bool:
         """Whether a clause denies something in words of its own, with no formula and no word for the work."""
         end = _CLAUSE_END.search(self.text, negation_end, negation_end + _LONGEST_CLAUSE)
+        last = max((each for each in self.formulas if start <= each < negation_end), default=start)
+        # After a display, "we" starts a sentence whether or not a full stop has ended the last.
+        start = last + (last in self.formulas) if words.chooser.find(self.text, last, negation_end) else start
         if not end or end[0] in ":：" or any(start <= each < end.start() for each in self.formulas):
             return False
         said, denied = (_WORD.findall(self.text, at, end.start()) for at in (start, negation_end))
@@ -60,6 +64,18 @@ class Commentary:
         """A word such as "squared", right after the line that ends there."""
         found = words.changes_what_precedes.at(self.text[end:].lstrip(" "))
         return found[0] if found else None
+
+    def calls_it_the_mean(self, end: int) -> str | None:
+        """As ", which is the sample mean" does right after the line that ends there."""
+        rest = " ".join(self.text[end:].split()).lstrip(",. ")
+        found = words.is_the_mean.at(rest)
+        return found[0] if found and _CLAUSE_END.match(f"{rest[found.end() :]}.") else None
+
+    def optimum(self, end: int) -> tuple[str, str] | None:
+        """Words such as "is a maximum" after a line, and the sign that they give the second derivative."""
+        said = [(found[0], sign) for sign, phrases in _OPTIMA if (found := phrases.find(self.text, end))]
+        # The opposite of the objective has the other optimum.
+        return said[0] if len(said) == 1 and not words.flipped.find(self.text[:end]) else None
 
     @cached_property
     def says_nothing(self) -> bool:

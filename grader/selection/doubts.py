@@ -11,7 +11,7 @@ from grader.extraction.quantities import quantity_of
 from grader.extraction.statements import Document, Statement
 from grader.extraction.wording import FORMULA
 from grader.language.lexicon import words
-from grader.selection.assertions import clause_before, doubtful_word, not_plain, taken_back
+from grader.selection.assertions import clause_before, doubtful_word, is_asked_bound, not_plain, taken_back
 from grader.selection.changes import changed_name
 from grader.selection.conventions import convention_of_value
 from grader.selection.faults import SelectionFault
@@ -49,7 +49,7 @@ def doubt_of(finding: Finding, document: Document, table: Table, form: Form) -> 
         is_expected = word and (
             (len(finding.statements) > 1 and word in words.hedge)
             or (form.is_threshold and word in words.beyond)
-            or (form.is_least and word in words.at_least)
+            or (form.numeric and is_asked_bound(word, form.asked))
         )
         if word and not is_expected:
             return not_plain(word, document.text)
@@ -84,7 +84,8 @@ def _is_drawn_from_answer(finding: Finding, document: Document, form: Form) -> b
     earlier = [each for each in finding.labels if each.span < final.span][-1:]
     return any(
         each.label
-        and finding.labels[each].fit is finding.labels[final].fit is Fit.UNKNOWN
+        and finding.labels[final].fit is Fit.UNKNOWN
+        and (finding.labels[each].fit is Fit.UNKNOWN or not asked.quantities)
         and not (each.is_aside or each in finding.statements)
         and not asked.numerals.issuperset(lexeme.text for lexeme in each.chain.members[-1])
         for each in earlier

@@ -14,6 +14,7 @@ from grader.extraction.form import Form
 from grader.extraction.statements import Document, Statement
 from grader.extraction.wording import LINE, STOP
 from grader.language.lexicon import words
+from grader.language.units import is_memory_unit
 from grader.selection import subjects
 from grader.selection.assertions import is_linked, offers_alternative
 from grader.selection.by_label import by_label, named_among
@@ -43,6 +44,7 @@ def find(document: Document, table: Table, form: Form) -> Finding:
         return Finding(entries, labels=dict.fromkeys(entries, Label(Fit.UNKNOWN)), is_sure=False, is_ordered=True)
     unnamed = [each for each in whole if labels[each].fit is Fit.UNKNOWN]
     rivals = {each for each in unnamed if subjects.is_of_rival(each, document, form.asked)}
+    rivals |= {each for each in unnamed if form.numeric and not form.has_unit and _is_memory(each)}
     own = [each for each in whole if labels[each].fit is not Fit.OTHER and each not in rivals]
     is_misnamed = False
     is_named = any(labels[each].fit > Fit.UNKNOWN for each in own)
@@ -68,6 +70,7 @@ def find(document: Document, table: Table, form: Form) -> Finding:
     elif not any(labels.get(each, Label(Fit.EXACT)).fit is Fit.EXACT for each in finding.statements):
         # Only words or a likeness chose it, and those may have been misjudged in any way.
         others = [each for each in everything if not _is_replaced(each, labels, finding)]
+        finding = replace(finding, is_by_words=True)
     return replace(
         finding,
         labels=labels,
@@ -81,8 +84,8 @@ def _labels(whole: Sequence[Statement], document: Document, table: Table, form: 
     labels = {each: label_of(each, form.asked, table) for each in whole}
     labels |= {each: Label(Fit.OTHER) for each in whole if is_unsolved(each, form.labels)}
     labels |= {each: Label(Fit.UNKNOWN) for each in whole[1:] if _explains_a_prime(each, labels[each], document)}
-    if form.shape and 1 not in form.shape:
-        labels = {each: with_entry_indices(label, each, table) for each, label in labels.items()}
+    if axes := sum(size != 1 for size in form.shape or ()):
+        labels = {each: with_entry_indices(label, each, table, axes) for each, label in labels.items()}
     fits = [label.fit for each, label in labels.items() if each.previous_word not in words.opens_condition]
     if Fit.EXACT in fits:
         return {
@@ -124,6 +127,10 @@ def _is_replaced(other: Statement, labels: dict[Statement, Label], finding: Find
     return other in finding.statements or (labels[other].fit > Fit.UNKNOWN and is_renewed)
 
 
+def _is_memory(statement: Statement) -> bool:
+    return is_memory_unit(statement.next_word) and statement.next_word not in words.information_unit
+
+
 def _goes_on_from_nothing(statement: Statement) -> bool:
     """Whether it starts with `=` and no word names it, so that it may be the rest of an earlier chain."""
     return statement.lexemes[0].text == "=" and not is_topic(statement.previous_word)
@@ -151,6 +158,9 @@ def _alternatives(page: Page, found: Sequence[Statement], whole: Sequence[Statem
     pairs = list(pairwise(whole))
     for before, after in [*pairs, *pairs[::-1]]:
         if words.hedge.among(after.before[-3:]) and len(after.before) < 5 and {before, after} & joined:
+            # "…, or equivalently" may sum up cases, of which the last is no other value.
+            if page.labels[before].indices and not page.labels[after].indices and words.combines.among(after.before):
+                continue
             joined |= {before, after}
     offered = [
         each

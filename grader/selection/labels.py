@@ -84,12 +84,14 @@ def _is_variable(subject: Statement, asked: Asked) -> bool:
     return is_asked and (words.respect.among(subject.before[-2:]) or subject.next_word == ":")
 
 
-def with_entry_indices(label: Label, statement: Statement, table: Table) -> Label:
-    """Where a matrix is asked for, `H_{jk} = … x_j x_k` gives its entries, whatever H is."""
+def with_entry_indices(label: Label, statement: Statement, table: Table, axes: int) -> Label:
+    """Where an array is asked for, `H_{jk} = … x_j x_k` gives its entries, whatever H is."""
     if label.fit is not Fit.UNKNOWN or not statement.label:
         return label
     name = quantity_of(statement.chain.members[0]).name
-    if not (name and _are_indices(name, table) and len(set(name.subscript)) == 2):
+    if not (name and _are_indices(name, table) and len(set(name.subscript)) == len(name.subscript) == axes):
+        return label
+    if axes == 1 and (index := table.letter(name.subscript)) and not index.dummy:
         return label
     used = "".join(each.text for each in statement.chain.members[-1] if len(each.text) <= 2)
     return replace(label, indices=name.subscript) if set(name.subscript) <= set(used) else label

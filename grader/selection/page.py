@@ -9,6 +9,7 @@ from grader.extraction.statements import Document, Statement
 from grader.extraction.units import stands_for_unit
 from grader.immutable import immutable
 from grader.language.lexicon import words
+from grader.lexing.lexemes import split
 from grader.lexing.vocabulary import FUNCTIONS
 from grader.selection import subjects
 from grader.selection.assertions import clause_before, is_linked
@@ -30,6 +31,8 @@ class Finding:
     """Those that were passed over. If one of them is right, the answer is not called wrong."""
     is_sure: bool = True
     """Whether nothing later on the page could be meant as the answer."""
+    is_by_words: bool = False
+    """Whether it was chosen with no exact label, no box and no word such as "answer"."""
     is_ordered: bool = False
     """Whether the statements are a tuple's entries, in the order that is asked for."""
     is_misnamed: bool = False
@@ -47,6 +50,9 @@ class Page:
         """Whether they may be the entries of one tuple."""
         rows = self.form.shape[0] if self.form.shape else len(found)
         if len(found) < 2 or not isinstance(rows, int) or rows == 1:
+            return False
+        last = found[-1].chain.members[-1]
+        if self.form.is_dimensions and last and last[0].text == "(" and split(last[1:-1], ",")[1]:
             return False
         return all(each.is_listed for each in found[1:]) or (self.form.shape is not None and len(found) == rows)
 

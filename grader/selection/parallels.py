@@ -29,20 +29,24 @@ def by_caption(page: Page, forward: Sequence[Statement]) -> Statement | None:
     return None if at is None else lines[at]
 
 
-def under_caption(page: Page, named: Sequence[Statement]) -> list[Statement]:
-    """Of results with one label under "Exact inference:" and "Variational inference:", those that are asked for."""
-    passages: list[tuple[frozenset[str], list[Statement]]] = []
+def captioned(page: Page, named: Sequence[Statement]) -> dict[frozenset[str], list[Statement]]:
+    """Results with one label under captions that share a word, as "Exact inference:" and "Sampled inference:" do."""
+    passages: dict[frozenset[str], list[Statement]] = {}
+    current: list[Statement] = []
     for statement in named:
         lead = page.document.sentence(statement).before
-        if lead[-1:] == (":",) and not any(word in words.links or word in words.sums_up for word in lead):
-            passages.append((topics_of(lead), []))
-        if passages:
-            passages[-1][1].append(statement)
-    captions = [caption for caption, _ in passages]
-    is_parallel = len(captions) > 1 and frozenset.intersection(*captions) and passages[0][1][0] is named[0]
-    at = nearest_heading(captions, page.form.asked) if is_parallel else None
-    is_told_apart = at is not None and captions[at] - frozenset.intersection(*captions)
-    return passages[at][1] if at is not None and is_told_apart else list(named)
+        if lead[-1:] == (":",) and not (words.asserts.among(lead) or words.sums_up.among(lead) or words.we.among(lead)):
+            current = passages.setdefault(topics_of(lead), [])
+        current.append(statement)
+    is_whole = sum(map(len, passages.values())) == len(named)
+    return passages if len(passages) > 1 and is_whole and frozenset.intersection(*passages) else {}
+
+
+def under_caption(page: Page, passages: dict[frozenset[str], list[Statement]]) -> list[Statement]:
+    """The results whose caption differs from the others by words of the question. Empty if none does."""
+    captions = list(passages)
+    at = nearest_heading(captions, page.form.asked)
+    return [] if at is None or captions[at] == frozenset.intersection(*captions) else passages[captions[at]]
 
 
 def by_setting(page: Page, forward: Sequence[Statement]) -> Statement | None:

@@ -19,6 +19,7 @@ from grader.lexing.heads import is_bare_name
 from grader.lexing.lexemes import APPROXIMATE, ENTRYWISE, Lexeme, group_end, span_of, split
 from grader.lexing.vocabulary import FUNCTIONS, LETTERS
 from grader.selection import qualifiers
+from grader.selection.assertions import is_asked_bound
 from grader.selection.candidates import is_a_count, is_comment, is_offered
 from grader.selection.cases import may_have_other_case, proviso_of, support_of
 from grader.selection.changes import has_own_meaning
@@ -28,8 +29,10 @@ from grader.selection.entries import is_reordered, order_of, shared_entries
 from grader.selection.faults import SelectionFault
 from grader.selection.finding import find
 from grader.selection.labels import Fit, Label
+from grader.selection.page import Finding
 
 _MOST_OTHERS = 30
+_BRACE = re.compile(r"\\(?:under|over)brace")
 _FUNCTION_OF_NAME = re.compile(r"(-|\d+[-+*·/]?|\\frac\d+|log|ln|exp|sqrt|√)?□(\^-1|\^2|[-+*/]\d+)?")
 
 
@@ -145,6 +148,8 @@ class ValueClaim:
     has_other_statements: bool
     others: Callable[[], Iterable[Candidate]]
     """The statements that were passed over."""
+    numerals: Callable[[], Iterable[Lexeme]]
+    """The numbers that stand inside those, as in a table, where only words chose the answer."""
     is_sure: bool
     """Whether nothing later on the page could be meant as the answer."""
     doubt: Unreadable | None
@@ -174,11 +179,25 @@ def select_value(document: Document, table: Table, form: Form) -> ValueClaim:
         support=() if form.numeric else support_of(found[-1], document),
         has_other_statements=len(document.statements) > 1 or (len(finding.labels) > 1 and form.shape != SCALAR),
         others=lambda: map(candidate, finding.others[-_MOST_OTHERS:]),
+        numerals=lambda: _numerals(finding.others) if finding.is_by_words and form.numeric else (),
         is_sure=finding.is_sure
+        and not _names_its_parts(found[-1], finding, document)
         and not has_own_meaning(found[-1], document, table)
         and not (_is_in_bits(found[-1], form) or may_have_other_case(found[-1], document, form)),
         doubt=doubt_of(finding, document, table, form),
     )
+
+
+def _names_its_parts(statement: Statement, finding: Finding, document: Document) -> bool:
+    """What is asked for may be under one of its braces, unless the whole has that name."""
+    is_named = statement in finding.labels and finding.labels[statement].fit > Fit.UNKNOWN
+    return not is_named and bool(_BRACE.search(document.text, *statement.span))
+
+
+def _numerals(statements: Sequence[Statement]) -> list[Lexeme]:
+    """Short ones are left out, since they stand in any work by chance."""
+    found = {each.text: each for statement in statements for each in statement.lexemes if each.kind == "number"}
+    return [each for text, each in found.items() if len(text) > 2][-_MOST_OTHERS:]
 
 
 def _entries(found: Sequence[Statement], document: Document, form: Form) -> list[int] | Unreadable | None:
@@ -202,6 +221,9 @@ def _is_in_bits(statement: Statement, form: Form) -> bool:
 
 def _is_hedged(found: Sequence[Statement], document: Document, form: Form) -> bool:
     if document.has_delimiters and not form.numeric:
+        return False
+    # "3e6 s, or about 35 days" offers no choice.
+    if any(words.roughly.among(each.before[-1:]) and each.is_alternative for each in found):
         return False
     # A list with words around it may be work, such as the terms of a mean.
     if len(found) > 2 and document.has_words and not any(each.is_alternative for each in found):
@@ -246,7 +268,8 @@ def _sides(statement: Statement, label: Label, setting: _Setting) -> tuple[list[
         return [], Unreadable(SelectionFault.SIDE_MISSING, statement.lexemes[-1].span)
     is_alone = len(members) == 1
     after = () if _is_in_bits(statement, form) else statement.after
-    if word := qualifiers.changing_word(statement.before if is_alone else (), after):
+    word = qualifiers.changing_word(statement.before if is_alone else (), after)
+    if word and not (form.numeric and word in words.at_most and is_asked_bound(word, form.asked)):
         # A Chinese word has been replaced by an English one, which the student would not find in the answer.
         is_written = word in document.text.lower()
         return [], Unreadable(
