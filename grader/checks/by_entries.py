@@ -9,7 +9,7 @@ from grader.checks.chain_form import ChainForm
 from grader.expr.operators.arrays import ENTRY
 from grader.expr.operators.binders import DERIVATIVE
 from grader.expr.symbols import Symbol
-from grader.expr.tree import Name, Node, is_op, walk
+from grader.expr.tree import Binder, Name, Node, is_op, walk
 from grader.reading.derivations import Chain
 
 
@@ -28,7 +28,13 @@ def is_entry_of_end(line: Node, form: ChainForm) -> bool:
         named = (each.symbol for each in walk(node) if isinstance(each, Name))
         return Counter(each for each in named if each.domain.kind not in ("index", "size"))
 
-    return not form.fault_of_symbols(line) and (form.end is None or symbols(line) == symbols(form.end))
+    def sums(node: Node) -> int:
+        return sum(isinstance(each, Binder) for each in walk(node))
+
+    if form.fault_of_symbols(line):
+        return False
+    # A further sum is a product of matrices that is still to be recognised.
+    return form.end is None or (symbols(line) == symbols(form.end) and sums(line) <= sums(form.end))
 
 
 def _entries(gradient: Node, chains: Sequence[Chain]) -> Iterator[Node]:

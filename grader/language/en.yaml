@@ -315,8 +315,8 @@ roles:
   maximises: [maximise, maximize]
   optimises: [minimi~, maximi~]
   # Before "when", these make the condition the place of an optimum.
-  at_optimum: [minimized, minimised, maximized, maximised, minimum, maximum, minimal, maximal, greatest, largest,
-    smallest, highest, lowest, optimal]
+  at_minimum: [minimi~, minimum, minimal, smallest, lowest]
+  at_maximum: [maximi~, maximum, maximal, greatest, largest, highest]
   # After an objective, as in "minimise f over w". It is no division there.
   optimised_over: [over]
   interjection: [wait, oops, sorry, scratch that, correction]

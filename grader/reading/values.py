@@ -162,7 +162,8 @@ def _read_document(document: Document, table: Table, form: Form) -> Reading:
         may_fit |= isinstance(misfit, WrongShape) and bool(document.definitions.new) and not _is_turned(misfit, form)
         # To write f' for a given function is no restating, unless f' is what is asked for.
         if misfit.kind is TreeFault.UNWORKED_DERIVATIVE and misfit.span:
-            may_fit |= _is_only_given(document.text[slice(*misfit.span)], form)
+            is_factor = any(_goes_beyond_call(side, misfit.span) for side in claim.candidates[-1].sides[-1:])
+            may_fit |= is_factor and _is_only_given(document.text[slice(*misfit.span)], form)
         if (
             may_fit
             or _may_be_work(claim, has_words=document.has_words)
@@ -221,6 +222,10 @@ def read_numbers(text: str, table: Table, form: Form) -> Reading:
 
 def _is_turned(misfit: WrongShape, form: Form) -> bool:
     return misfit.node.shape[::-1] == form.shape
+
+
+def _goes_beyond_call(side: Side, function: Span) -> bool:
+    return side.span.start < function.start or side.lexemes[-1].text != ")"
 
 
 def _is_only_given(function: str, form: Form) -> bool:

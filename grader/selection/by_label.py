@@ -43,8 +43,9 @@ def named_among(page: Page, pool: Sequence[Statement]) -> list[Statement]:
 def is_optimum(page: Page, statement: Statement) -> bool:
     """As in "L is smallest when w = 2", where the question asks which value minimises or maximises something."""
     lead = page.document.sentence(statement).before
-    is_asked = words.optimises.among(page.form.asked.words) or words.at_optimum.among(page.form.asked.words)
-    return is_asked and words.conditional.among(lead[-1:]) and words.at_optimum.among(lead[-3:-1])
+    return words.conditional.among(lead[-1:]) and any(
+        each.among(lead[-3:-1]) and each.among(page.form.asked.words) for each in (words.at_minimum, words.at_maximum)
+    )
 
 
 def _is_to_be_solved(page: Page, statement: Statement) -> bool:

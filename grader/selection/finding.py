@@ -122,9 +122,10 @@ def _may_be_meant(label: Label, form: Form) -> bool:
 
 
 def _is_replaced(other: Statement, labels: dict[Statement, Label], finding: Finding) -> bool:
-    """Whether it is one of those found, or an earlier line under the same name of what is asked for."""
+    """Whether it is one of those found, one that they are set against, or an earlier line under the same name."""
     is_renewed = any(each.label == other.label and other.span < each.span for each in finding.statements)
-    return other in finding.statements or (labels[other].fit > Fit.UNKNOWN and is_renewed)
+    is_rejected = words.contrasts.ends(other.before)
+    return other in finding.statements or is_rejected or (labels[other].fit > Fit.UNKNOWN and is_renewed)
 
 
 def _is_memory(statement: Statement) -> bool:
