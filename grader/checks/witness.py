@@ -12,7 +12,7 @@ from grader.algebra.simple_points import simplified
 from grader.checks.check import Check, Known, Numbers, Preview, Shown, as_numbers, unchecked
 from grader.checks.faults import CheckFault
 from grader.checks.several_values import are_numerals, disagreement, not_compared
-from grader.course.loading import Symbols
+from grader.course.layouts import Symbols
 from grader.course.model import Assignment, Part
 from grader.course.settings import Settings
 from grader.expr.errors import Misfit
