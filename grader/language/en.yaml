@@ -67,7 +67,7 @@ roles:
   # These may bring in a value ("given by") or a means ("by symmetry").
   leads_on: [as, by]
   introduces: [":", <asserts>, <concludes>, <approximates>, <leads_on>]
-  announces: ["answer :", answer is]
+  announces: ["answer :", "ans :", answer is]
   # May stand before `announces`. "A common wrong answer is" announces nothing.
   own: [the, final, my, our, correct, so, ".", ",", ":"]
   # They offer an alternative.

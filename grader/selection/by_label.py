@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grader.extraction.quantities import quantity_of
 from grader.extraction.statements import Statement
-from grader.extraction.wording import FORMULA, words_of
+from grader.extraction.wording import FORMULA, LINE, STOP, words_of
 from grader.language.lexicon import words
 from grader.lexing.lexemes import joined_text
 from grader.selection import subjects
@@ -87,7 +87,9 @@ def by_label(page: Page, named: Sequence[Statement], whole: Sequence[Statement])
     restating = [
         each for each in later if _restates(page, each) or (not last.has_relation and words.is_again.ends(each.before))
     ]
-    guesses = [each for each in named[:-1] if _is_second_guess(page, each, last, whole)]
+    restating += [each for each in later if _carries_on(last, each)]
+    guesses = [each for each in whole[: whole.index(last)] if _is_headline(page, each)]
+    guesses += [each for each in named[:-1] if each not in guesses and _is_second_guess(page, each, last, whole)]
     is_one_case = any(each in conditions for each in named[:-1]) or (
         _has_case_word(last) and any(map(_has_case_word, named[:-1]))
     )
@@ -124,6 +126,19 @@ def _restates(page: Page, later: Statement) -> bool:
     if words.answer_noun.among(said) or (is_general and words.linking_phrase.ends(clause_before(sentence))):
         return True
     return page.is_turn(later) and not subjects.has_subject(later, page.document)
+
+
+def _carries_on(result: Statement, later: Statement) -> bool:
+    """Whether it copies the result and rewrites it, as in "∇ = a + b. In matrix form, a + b = c"."""
+    end, start = result.chain.members[-1], later.chain.members[0]
+    is_copy = len(end) > 2 and joined_text(end) == joined_text(start)
+    return is_copy and {sign.text for sign in later.chain.signs} == {"="} and not later.equals_zero
+
+
+def _is_headline(page: Page, statement: Statement) -> bool:
+    """As "Answer: 2x" is, on a line of its own above the work."""
+    is_alone = not statement.has_relation and page.document.sentence(statement).after[:1] in ((), (STOP,), (LINE,))
+    return is_alone and is_announced(statement)
 
 
 def _is_second_guess(page: Page, earlier: Statement, last: Statement, whole: Sequence[Statement]) -> bool:
