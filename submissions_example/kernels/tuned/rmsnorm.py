@@ -8,29 +8,33 @@ import torch
 
 C_SOURCE = """
 #include <math.h>
-#ifdef __SSE__
-#include <xmmintrin.h>
+#ifdef __AVX__
+#include <immintrin.h>
+#define load _mm256_loadu_ps
 #endif
 extern "C" void norm(const float* x, const float* w, float* y, long rows, long d, float eps) {
     long done = 0;
-#ifdef __SSE__
+#ifdef __AVX__
     // Four far-apart rows at once keep the memory busy. The next four are summed while these are written.
     if (d % 16 == 0) {
         const long quarter = rows / 4;
         float scale[4] = {};
         for (long r = 0; r <= quarter && quarter; r++) {
-            __m128 sums[4] = {};
+            __m256 sums[4] = {};
             for (long j = 0; j < d; j += 16)
                 for (int p = 0; p < 4; p++) {
                     const long at = (p * quarter + r) * d + j, up = at - d;
                     __builtin_prefetch(x + at + 512);
-                    for (int i = 0; i < 16 && r < quarter; i += 4)
-                        sums[p] += _mm_loadu_ps(x + at + i) * _mm_loadu_ps(x + at + i);
-                    for (int i = 0; i < 16 && r > 0; i += 4)
-                        _mm_stream_ps(y + up + i, _mm_loadu_ps(x + up + i) * scale[p] * _mm_loadu_ps(w + j + i));
+                    for (int i = 0; i < 16 && r < quarter; i += 8)
+                        sums[p] += load(x + at + i) * load(x + at + i);
+                    for (int i = 0; i < 16 && r > 0; i += 8)
+                        _mm256_stream_ps(y + up + i, load(x + up + i) * scale[p] * load(w + j + i));
                 }
-            for (int p = 0; p < 4; p++)
-                scale[p] = 1 / sqrtf((sums[p][0] + sums[p][1] + sums[p][2] + sums[p][3]) / d + eps);
+            for (int p = 0; p < 4; p++) {
+                float sum = 0;
+                for (int i = 0; i < 8; i++) sum += sums[p][i];
+                scale[p] = 1 / sqrtf(sum / d + eps);
+            }
         }
         _mm_sfence();
         done = 4 * quarter;
