@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import grader
+from grader.checks.written import WrittenChecks
 from grader.course.loading import load_assignment
 from grader.report import Marked, MarkedItem, Picture, Result, TestOutcome, Timeliness
 from grader.reports.pages import student_page
@@ -18,6 +19,11 @@ RIGHT, WRONG = Result("correct", "Right."), Result("wrong", "Not so.", read_as="
 @cache
 def assignment(name=QUIZ):
     return load_assignment(name)
+
+
+@cache
+def checks():
+    return WrittenChecks(assignment("ml-exam"))
 
 
 def words(page):
@@ -98,3 +104,16 @@ def test_a_student_whose_numbers_are_not_known_is_shown_nobody_elses(report_of):
     assert "it is not known which numbers" in unknown and 'id="statement-' not in unknown
     known = replace(report, variant=assignment("problem-set").variant_of("careful"))
     assert 'id="statement-' in student_page(known, assignment("problem-set"))
+
+
+@pytest.mark.parametrize(
+    ("part", "answer", "shown", "hidden"),
+    [
+        ("p17.per_token_size", "0.25 MB", "Read as 0.25 MB", "Set aside"),
+        ("p01.update", "X", "Its symbols are n , d , i , θ", "\\theta"),
+        ("p10.ratio", "nd^2/n^2d", "This can be read as n d 2", "\\frac"),
+    ],
+)
+def test_a_unit_that_was_read_is_not_set_aside_and_no_message_holds_raw_latex(part, answer, shown, hidden, report_of):
+    text = words(student_page(report_of(checks().result(part, {part: answer})), assignment()))
+    assert shown in text and hidden not in text
