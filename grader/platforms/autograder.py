@@ -34,6 +34,8 @@ from grader.submissions.uploads import upload_at
 
 SETTINGS = "settings.json"
 MARGIN_SECONDS = 30
+_SECONDS_FOR_REFERENCES = 60
+"""A kernel's scale is timed anew for each submission, off its student's clock."""
 
 _UNFINISHED = Result("error", "The grader stopped before this part, through no fault of yours. Tell your instructor.")
 
@@ -64,7 +66,7 @@ class _Metadata(BaseModel):
 
 def seconds_a_task(assignment: Assignment, minutes: int) -> float:
     tasks = sum(bool(problem.code) for problem in assignment.problems)
-    return max(60 * minutes - 3 * MARGIN_SECONDS, 30) // max(tasks, 1)
+    return max((60 * minutes - 3 * MARGIN_SECONDS) // max(tasks, 1) - _SECONDS_FOR_REFERENCES, 30)
 
 
 def fallback_results(assignment: Assignment) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from pylatexenc.latexencode import unicode_to_latex
 
@@ -22,6 +23,8 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 % Your own macros go here.
 
 \begin{document}"""
+_CODE_CELL: dict[str, Any] = {"cell_type": "code", "execution_count": None, "outputs": []}
+_TEXT_CELL: dict[str, Any] = {"cell_type": "markdown"}
 _KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
 
@@ -74,7 +77,7 @@ def notebook_sheet(assignment: Assignment, starters: Mapping[str, bytes], owner:
     blocks.insert(1, (True, _SETUP.format(arguments=arguments)))
     cells = [
         {"id": f"cell-{number}", "metadata": {}, "source": text.splitlines(keepends=True)}
-        | ({"cell_type": "code", "execution_count": None, "outputs": []} if is_code else {"cell_type": "markdown"})
+        | (_CODE_CELL if is_code else _TEXT_CELL)
         for number, (is_code, text) in enumerate(blocks)
     ]
     notebook = {"cells": cells, "metadata": _KERNEL, "nbformat": 4, "nbformat_minor": 5}

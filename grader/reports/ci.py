@@ -8,9 +8,10 @@ from xml.etree import ElementTree
 from grader.report import PartReport, Report
 from grader.reports.automatic import unread_as_missing, without_manual_points
 from grader.reports.gradebook import hours_late
+from grader.reports.wording import speed_label
 
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-_OUTCOMES = {"review": "skipped", "error": "error"}
+_OUTCOMES = {"review": "skipped", "unchecked": "skipped", "error": "error"}
 _LATENESS = ("raw score", "hours late", "penalty")
 _PRAIRIELEARN_BYTES = 1_000_000
 
@@ -35,7 +36,7 @@ def junit_xml(reports: Sequence[Report]) -> str:
 
 
 def _points(part: PartReport) -> str:
-    return f"{part.verdict}: {part.points:g} of {part.max_points:g}"
+    return f"{speed_label(part) or part.verdict}: {part.points:g} of {part.max_points:g}"
 
 
 def _lateness(report: Report) -> list[str]:
