@@ -163,3 +163,14 @@ def test_validate_finds_what_goes_wrong_on_some_draws(term, validated, file, old
     width = int(load_assignment(term.folder).problems[0].given.values["d"])
     term.change(file, old, new.format(other=512 if width != 512 else 768, heads=width // 64))
     assert words in validated()
+
+
+def test_a_parameter_is_not_taken_for_a_unit(term):
+    problem = "---\ntitle: Q\nparameters: {B: 2..9}\nparts:\n  a: {kind: number, points: 1, unit: B}\n---\nq.a"
+    term.write("assignments/quiz/q.md", problem)
+    term.write("reference/quiz/q.yaml", "a: {key: 4 B}")
+    term.write("reference/quiz/solutions/q.md", "")
+    assignment = load_assignment(term.folder)
+    right = 4 * assignment.problems[0].given.for_python["B"]
+    results = (WrittenChecks(assignment).result("q.a", {"q.a": f"{each} B"}) for each in (right, 4))
+    assert [each.verdict for each in results] == ["correct", "wrong"]
