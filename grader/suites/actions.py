@@ -4,7 +4,6 @@ import contextlib
 import copy
 import importlib
 import inspect
-import io
 import numbers
 import operator
 import os
@@ -16,7 +15,6 @@ import numpy as np
 
 from grader.suites.seeding import seed_all
 
-_PICTURE_DPI = 100
 _PLAIN_FORMS: tuple[tuple[type, Callable[[Any], object]], ...] = (
     (numbers.Integral, int),
     (numbers.Real, float),
@@ -73,18 +71,6 @@ def _call(function: Any, arguments: tuple[Any, ...], options: tuple[tuple[str, A
         raise
 
 
-def _picture(drawn: Any) -> bytes:
-    from matplotlib import pyplot
-
-    if drawn is None and not pyplot.get_fignums():
-        raise ValueError("No figure was drawn.")
-    first = np.ravel(np.array(drawn, dtype=object))[0] if isinstance(drawn, tuple | list | np.ndarray) else drawn
-    figure, png = getattr(first, "figure", first) or pyplot.gcf(), io.BytesIO()
-    figure.savefig(png, format="png", dpi=_PICTURE_DPI, bbox_inches="tight")
-    pyplot.close(figure)
-    return png.getvalue()
-
-
 def _data(value: Any) -> object:
     return next((plain(value) for kind, plain in _PLAIN_FORMS if isinstance(value, kind)), value)
 
@@ -101,7 +87,6 @@ _BUILT_IN: tuple[Callable[..., object], ...] = (
 ACTIONS: dict[str, Callable[..., object]] = {
     "seed": seed_all,
     "call": _call,
-    "picture": _picture,
     "array": np.asarray,
     "data": _data,
     "enter": lambda context: context.__enter__(),

@@ -5,14 +5,14 @@ import io
 import pickle
 import sys
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path, PurePath
 from types import FunctionType
 from typing import Any
 
 import cloudpickle
 
-from grader.suites import arrays, tables
+from grader.suites import arrays, callbacks, tables
 from grader.suites.copies import Encoded
 from grader.suites.errors import Exceptions, imported_class
 from grader.suites.generators import Leading, is_generator
@@ -127,6 +127,8 @@ class JudgesSide(Side):
         if self.secrecy.is_callback(value):
             self.functions.append(value)
             return ["function", len(self.functions) - 1]
+        if issubclass(type(value), Iterator) and not issubclass(type(value), io.IOBase):
+            return ["iterator", self.encode(callbacks.pulling(value))]
         if is_generator(value):
             self.generators.share(str(id(value)), value)
             return ["generator", str(id(value)), self.stored(pickle.dumps(value))]

@@ -11,7 +11,7 @@ _UNARY = ("neg", "pos", "abs", "invert")
 _ORDERS = ("lt", "le", "gt", "ge")
 _CONVERSIONS = ("len", "iter", "next", "reversed", "bool", "int", "float", "str", "dir", "format", "round")
 # Libraries probe objects for other special names, and would take whatever came back for an array's memory or the like.
-SPECIAL_NAMES = ("__name__", "__qualname__", "__mro__", "__dict__", "__doc__", "__func__", "__self__")
+SPECIAL_NAMES = ("__name__", "__qualname__", "__mro__", "__dict__", "__doc__", "__func__", "__self__", "__get__")
 OPERATORS = (
     *(f"__{name}__" for name in (*_BINARY, *_UNARY, *_ORDERS, *_CONVERSIONS, "eq", "contains", "getitem", "setitem")),
     *(f"__r{name}__" for name in _BINARY),

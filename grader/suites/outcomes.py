@@ -13,6 +13,8 @@ from grader.suites.secrecy import Unsendable
 from grader.suites.watchdog import Overworked
 
 _MOST_LINES = 12
+_ADVICE = re.compile(r"[Uu]se '?-v")
+"""pytest's, about options that a student cannot give."""
 
 
 @dataclass
@@ -61,7 +63,7 @@ def ended_by(error: BaseException, outcome: Outcome) -> Outcome:
 
 def _without_source(message: str, *, is_public: bool) -> str:
     """pytest explains each value by the calls that gave it, which would quote a hidden test."""
-    lines = [line.rstrip()[:300] for line in message.strip().splitlines() if line.strip()]
+    lines = [line.rstrip()[:300] for line in message.strip().splitlines() if line.strip() and not _ADVICE.search(line)]
     if not is_public:
         lines = [line for line in lines if not re.match(r"\s*\+\s+(?:where|and)\s", line)]
     return "\n".join(lines[:_MOST_LINES])

@@ -18,7 +18,7 @@ from grader.report import Picture
 from grader.sandbox.confinement import Confinement
 from grader.sandbox.process import Child, Message, Stopped
 from grader.sandbox.system import kills_for_memory
-from grader.suites import messages
+from grader.suites import callbacks, messages
 from grader.suites.crossing import JudgesSide
 from grader.suites.errors import Raised
 from grader.suites.generators import Leading
@@ -28,6 +28,8 @@ from grader.suites.workspace import Workspace
 _ENVIRONMENT = {
     **dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"),
     "CUDA_VISIBLE_DEVICES": "",
+    # Nothing is timed, and compiling would take longer than a test may.
+    "TORCHDYNAMO_DISABLE": "1",
     "MPLBACKEND": "Agg",
     # Or the order of a set of strings would differ from one grading to the next.
     "PYTHONHASHSEED": "0",
@@ -154,14 +156,15 @@ class StudentsProcess:
         self.record.lacking = self.record.lacking or error.lacking
         return error
 
-    def _called_back(self, number: Any, call: Any) -> tuple[object, str]:
+    def _called_back(self, number: Any, call: Any) -> tuple[object, object, str]:
         try:
-            arguments, options = call
-            return self._side.functions[number](*arguments, **dict(options)), ""
+            arguments, options, has_gradients = call
+            with callbacks.gradient_mode(has_gradients):
+                return *callbacks.called(self._side.functions[number], arguments, options), ""
         except Exception as error:  # noqa: BLE001  The program chose the arguments, so the error is its own.
             # pytest's further lines would quote the test.
             words = str(error).partition("\n")[0]
-            return None, f"The function that it was given raised {type(error).__name__}: {words}"
+            return None, None, f"The function that it was given raised {type(error).__name__}: {words}"
 
     def _exchange(self, action: str, values: tuple[object, ...]) -> tuple[Message, Any]:
         if not self.is_alive:
@@ -214,7 +217,8 @@ class StudentsProcess:
             request["generators"] = side.encode(tuple(side.generators.changes().items()))
             side.forget(unused := side.unused(with_parameters=self._is_new_test))
             self._is_new_test = False
-            request |= {"unused": unused, "dropped": side.dropped(), "gradients": not torch or torch.is_grad_enabled()}
+            request |= {"unused": unused, "dropped": side.dropped(), "gradients": callbacks.has_gradients()}
+            request["dtype"] = str(torch.get_default_dtype()).removeprefix("torch.") if torch else "float32"
             return messages.put(self._file, request, side)
         except BaseException:
             # The two sides no longer agree on what is mirrored.

@@ -24,7 +24,7 @@ from grader.suites.imports import redirected, solutions_module
 from grader.suites.outcomes import Outcome, ended_by
 from grader.suites.process import Ended
 from grader.suites.program import Program
-from grader.suites.seeding import generators_restored, on_seeding, seed_all, seed_from
+from grader.suites.seeding import globals_restored, on_seeding, seed_all, seed_from
 from grader.suites.stand_ins import StudentsModule, StudentsName
 from grader.suites.watchdog import Overworked, watched
 
@@ -64,7 +64,7 @@ def run_tests(tests: Tests, program: Program | None, seed: str) -> dict[str, Out
         *(word for name in _UNWANTED_PLUGINS for word in ("-p", f"no:{name}")),
     ]
     imports = redirected(tests.folder, tests.assignment / "starter", tests.solutions, tests.modules)
-    with imports, generators_restored(), _same_everywhere():
+    with imports, globals_restored(), _same_everywhere():
         seed_all(seed_from(seed))
         status = pytest.main(arguments, [plugin, _Fixtures(tests, seed)])
     # Failed tests leave their arrays in cycles, and the command line collects those rarely.
@@ -171,6 +171,10 @@ class _Plugin:
         if program.timeouts < _MOST_TIMEOUTS:
             outcome.record = program.begin(seed_from(self._seed, item.nodeid, "theirs"))
         outcome.status, outcome.message = "passed", ""
+        if "reference" in item.fixturenames and self._tests.solutions:
+            # Before the seeding, since it may be the first to import PyTorch. The fixture reports a failure.
+            with contextlib.suppress(Exception):
+                solutions_module(self._tests.modules[0])
         seed_all(seed_from(self._seed, item.nodeid))
         token = stand_ins.under_test.set(program.process)
         try:

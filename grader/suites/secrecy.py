@@ -45,7 +45,7 @@ class Secrecy:
     def is_callback(self, value: Any) -> bool:
         """Whether it stays here, for the program to call."""
         if type(value) is FunctionType:
-            is_known_there = self.origin(value) in ("library", "given") and "<" not in value.__qualname__
+            is_known_there = self.origin(value) in ("library", "given") and _is_importable(value)
             return not (is_known_there or NOT_SECRET in vars(value))
         return type(value) in (MethodType, partial) or issubclass(type(value), NonCallableMock)
 
@@ -80,6 +80,14 @@ class Secrecy:
 
     def _origin_of_file(self, file: str) -> Origin:
         return next((origin for folder, origin in self._folders.items() if file.startswith(folder)), "library")
+
+
+def _is_importable(function: FunctionType) -> bool:
+    found: Any = sys.modules.get(function.__module__)
+    for name in function.__qualname__.split("."):
+        found = getattr(found, name, None)
+    # Some of PyTorch's functions are chosen among by a wrapper that has taken their name.
+    return found is function or vars(sys.modules.get(function.__module__, sys)).get(function.__name__) is function
 
 
 def _unwrapped(member: Any) -> Any:

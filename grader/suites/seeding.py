@@ -41,13 +41,17 @@ def on_seeding(note: Callable[[str], None]) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def generators_restored() -> Iterator[None]:
-    """A check that is called from a notebook must not change what the notebook draws next."""
+def globals_restored() -> Iterator[None]:
+    """Tests must not change what a notebook that checks an answer draws next, or what the next tests compute in."""
     torch = sys.modules.get("torch")
     python, numpy, tensors = random.getstate(), np.random.get_state(), torch and torch.get_rng_state()
+    dtype, has_gradients = (torch.get_default_dtype(), torch.is_grad_enabled()) if torch else (None, True)
     try:
         yield
     finally:
+        if now := sys.modules.get("torch"):
+            now.set_default_dtype(dtype or now.float32)
+            now.set_grad_enabled(has_gradients)
         random.setstate(python)
         np.random.set_state(numpy)
         if torch:

@@ -6,6 +6,7 @@ on the inputs. So the solution is also run in double precision, and on inputs th
 
 import contextlib
 import copy
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -28,6 +29,8 @@ _NUDGES = 3
 _MOST_NUDGES_AT_ONCE = 16
 # Times the square root of a rounding, which makes about a hundredth in single precision.
 _A_JUMP = 30
+_REFUSALS = (ArithmeticError, AssertionError, LookupError, RuntimeError, TypeError, ValueError)
+"""How a solution may take inputs that were changed."""
 
 
 @immutable
@@ -133,7 +136,7 @@ def _moves(
     rng = np.random.default_rng(0)
     for integers in (False, True) * _NUDGES:
         # The solution may need integers as such, and a nudge may cross a jump, such as a tie. That is no rounding.
-        with contextlib.suppress(IndexError, KeyError, TypeError, ValueError, RuntimeError), np.errstate(all="ignore"):
+        with contextlib.suppress(*_REFUSALS), np.errstate(all="ignore"):
             nudged = dict(entries(solution(_nudging(rng, integers=integers))))
             moves = {name: _by_row(as_numpy(nudged[name]).reshape(each.shape) - each) for name, each in truths.items()}
             if all(
@@ -143,11 +146,32 @@ def _moves(
                 yield moves
 
 
+def _made_for_double(solution: Callable[[Change], Any]) -> Callable[[Change], Any]:
+    """A solution in PyTorch may make tensors of its own in single precision, which a product with doubles refuses."""
+
+    def solved(change: Change) -> Any:
+        try:
+            return solution(change)
+        except RuntimeError:
+            if not (torch := sys.modules.get("torch")):
+                raise
+        usual = torch.get_default_dtype()
+        torch.set_default_dtype(torch.float64)
+        try:
+            return solution(change)
+        finally:
+            torch.set_default_dtype(usual)
+
+    return solved
+
+
 def calibrated(solution: Callable[[Change], Any], plain: Any, conditioning: float) -> dict[str, Allowance]:
     """`solution` runs on changed inputs, and `plain` is what it gave on the inputs as they are."""
     values = {name: as_numpy(value) for name, value in entries(plain)}
     roundings = {name: _rounding(value) for name, value in entries(plain) if _rounding(value) and values[name].size}
-    in_double = {name: as_numpy(value) for name, value in entries(solution(_in_double))}
+    solution, in_double = _made_for_double(solution), {}
+    with contextlib.suppress(*_REFUSALS):
+        in_double = {name: as_numpy(value) for name, value in entries(solution(_in_double))}
     truths = {
         name: in_double[name] if in_double.get(name, np.empty(0)).shape == values[name].shape else values[name]
         for name in roundings

@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from grader.sandbox.process import Message
-from grader.suites import arrays, messages, tables
+from grader.suites import arrays, callbacks, messages, tables
 from grader.suites.actions import ACTIONS, Modules
 from grader.suites.copies import Encoded
 from grader.suites.errors import described, lineage
+from grader.suites.figures import Figures
 from grader.suites.generators import Following
 from grader.suites.sharing import Side
 
@@ -78,7 +79,9 @@ class _Worker(Side):
         self._generators = Following()
         self._modules = modules = Modules()
         self._actions: dict[str, Callable[..., object]] = {**ACTIONS, "bar": self._bar, "load": modules.load}
-        self._actions |= {"find": modules.find, "imported": modules.imported}
+        self._actions |= {"find": modules.find, "imported": modules.imported, "picture": Figures().picture}
+        self._dtype = "float32"
+        """The tests' default, which is passed on only when it changes."""
         self._shown: set[str] = set()
         sys.stdout = self._printed = _Printed(sys.stdout)
 
@@ -104,6 +107,8 @@ class _Worker(Side):
                 return self._modules.find(dotted)
             case ["function", number]:
                 return _Callback(number, self._call_back)
+            case ["iterator", pull]:
+                return callbacks.pulled(self.decode(pull))
             case ["generator", name, place]:
                 return self._generators.sources.setdefault(name, pickle.loads(self.fetched(place)))
             case ["pickle", place, shared]:
@@ -144,6 +149,9 @@ class _Worker(Side):
         os._exit(0)
 
     def _taken_in(self, request: Message) -> Any:
+        if request["dtype"] != self._dtype and "torch" in sys.modules:
+            self._dtype = request["dtype"]
+            sys.modules["torch"].set_default_dtype(arrays.tensor_dtype(self._dtype))
         self.apply(request["changes"])
         values = self.decode(request["values"])
         self._generators.apply(dict(self.decode(request["generators"])))
@@ -155,11 +163,9 @@ class _Worker(Side):
         return values
 
     def _answer(self, action: str, values: tuple[Any, ...], *, has_gradients: bool) -> None:
-        torch = sys.modules.get("torch")
-        self._barred.clear()
         with warnings.catch_warnings(record=True) if action == "call" else contextlib.nullcontext([]) as caught:
             try:
-                with torch.set_grad_enabled(has_gradients) if torch else contextlib.nullcontext():
+                with callbacks.gradient_mode(has_gradients):
                     value, error = self._actions[action](*values), None
             except BaseException as raised:  # noqa: BLE001  Whatever a student's code raises is its result.
                 value, error = None, described(raised, self._workspace)
@@ -180,11 +186,12 @@ class _Worker(Side):
         forbidden_ops.bar(patterns, self._barred)
 
     def _call_back(self, function: int, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
-        self._send((arguments, tuple(options.items())), function=function, barred=self._barred[:1])
-        value, error = self.serve()
+        call = (arguments, tuple(options.items()), callbacks.has_gradients())
+        self._send(call, function=function, barred=self._barred[:1])
+        value, backward, error = self.serve()
         if error:
             raise RuntimeError(error)
-        return value
+        return callbacks.returned(value, backward, arguments)
 
     def _send(self, value: object, **details: object) -> None:
         printed, self._printed.text = self._printed.text, ""

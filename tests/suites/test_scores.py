@@ -74,6 +74,8 @@ def test_a_crash_or_a_loop_costs_its_own_test_alone(course, end):
         ("import not_installed_here", "`not_installed_here`"),
         ("from numpy import gone_in_this_release", "a release of `numpy`"),
         ("import numpy; numpy.gone_in_this_release", "a release of `numpy`"),
+        ("import numpy; numpy.float", "a release of `numpy`"),
+        ("raise RuntimeError('PyTorch is not linked with support for mps devices')", "`mps`"),
         ("open('my_table.json')", "a file"),
         ("import time; time.sleep(60)", "processor time"),
     ],
@@ -123,6 +125,7 @@ def test_a_figure_is_kept_for_a_person(course):
     result = course.set(tests, draws).grade(draws).result
     assert result.verdict == "review" and not result.alert
     assert [(each.caption, each.png[:5]) for each in result.pictures] == [("A line", "iVBOR")]
+    assert course.grade(f"{draws}    pyplot.close()\n    return pyplot\n").result.pictures == result.pictures
     assert course.grade("import matplotlib\ndef f():\n    return None\n").verdict == "wrong"
 
 

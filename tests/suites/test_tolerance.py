@@ -119,3 +119,19 @@ def test_labels_that_are_compared_do_not_widen_the_tolerance():
 
     with pytest.raises(AssertionError):
         assert_matches(lambda *given: picked(*given) * 1.001, picked, np.ones((6, 3)), np.array([1, 2] * 3))
+
+
+@pytest.mark.parametrize("dtype", [None, torch.float32])
+def test_a_solution_that_mixes_in_its_own_singles_can_still_be_compared_with(dtype):
+    def solution(x):
+        return x @ torch.ones(8, 8, dtype=dtype).triu()
+
+    assert_matches(lambda x: x.cumsum(-1), solution, torch.randn(3, 8))
+    with pytest.raises(AssertionError, match="entries are off"):
+        assert_matches(lambda x: x.cumsum(-1) * 1.001, solution, torch.randn(3, 8))
+
+
+def test_a_tolerance_holds_for_a_float_where_a_whole_number_was_written():
+    assert_close([1e-9, 2.0000001], [0, 2], atol=1e-6)
+    with pytest.raises(AssertionError):
+        assert_close(1_000_001, 1_000_000)

@@ -34,6 +34,7 @@ norm:
       class RMSNorm(nn.RMSNorm):
           def __init__(self, d, eps):
               super().__init__(d, eps)
+    compiled: ["    def forward(self, x: torch.Tensor) -> torch.Tensor:\n        return x * torch", "    @torch.compile\n    def forward(self, x):\n        return x * torch"]
     with its own backward pass: |
       class Normed(torch.autograd.Function):
           @staticmethod

@@ -58,15 +58,15 @@ class TestAdamW:
 
 class TestSchedule:
     @pytest.mark.points(3)
-    @pytest.mark.parametrize("steps", [(1, 20), (21, 45), (101, 150)], ids=["rising", "falling", "after the end"])
+    @pytest.mark.parametrize("steps", [(1, 7, 19), (21, 60, 99), (101, 110, 250)], ids=["rising", "falling", "after"])
     def test_steps(self, student, reference, rng, steps):
         """Each of its three stretches"""
-        assert_matches(
-            student.learning_rate, reference.learning_rate, int(rng.integers(*steps)), 0.5, 20, 100, atol=1e-6
-        )
+        peak = float(rng.uniform(0.5, 2))
+        for step in steps:
+            assert_matches(student.learning_rate, reference.learning_rate, step, peak, 20, 100, atol=1e-5)
 
 
 def test_plot(student):
     """The figure of the schedule"""
-    student.plot_schedule(0.001, 100, 800)
-    keep_figure(caption="The schedule with a peak of 0.001, 100 steps of warm-up and 800 in all")
+    drawn = student.plot_schedule(0.001, 100, 800)
+    keep_figure(drawn, "The schedule with a peak of 0.001, 100 steps of warm-up and 800 in all")

@@ -85,7 +85,10 @@ def test_data(student, data):
 
 
 def test_iteration(student):
-    assert list(student.evens(5)) == [0, 2, 4]
+    def passed_on():
+        yield from student.evens(5)
+
+    assert list(student.evens(5)) == list(passed_on()) == [0, 2, 4]
 
 
 def test_arithmetic(student):

@@ -127,10 +127,30 @@ def test_a_checkpoint(student, tmp_path):
         torch.testing.assert_close(*(each[1].state_dict()["state"] for each in (saved, loaded)))
 
 
-def test_gradients_through_a_function_of_the_tests(student):
+@pytest.mark.parametrize("product", [lambda a, b: a * b, not_secret(lambda a, b: a * b), torch.mul])
+def test_gradients_through_a_function_of_the_tests(student, product):
     x = torch.tensor(3.0, requires_grad=True)
-    student.apply(not_secret(lambda y: y * y), x).backward()
-    assert x.grad == 6
+    student.cube(product, x).backward()
+    assert x.grad == 27
+
+
+def test_a_closure_and_a_scheduler(student):
+    model, x = nn.Linear(1, 1, bias=False), torch.ones(1)
+    nn.init.ones_(model.weight)
+    optimiser = student.Descent(model.parameters(), 0.5)
+    scheduler = torch.optim.lr_scheduler.StepLR(optimiser, 1, 0.5)
+    for _ in range(2):
+        optimiser.zero_grad()
+        optimiser.step(lambda: model(x).backward())
+        scheduler.step()
+    assert model.weight == 0.25
+
+
+def test_the_default_dtype(student):
+    torch.set_default_dtype(torch.float64)
+    found = student.Scaled(2).scale.dtype
+    torch.set_default_dtype(torch.float32)
+    assert (found, student.Scaled(2).scale.dtype) == (torch.float64, torch.float32)
 
 
 def test_a_hook(student):

@@ -31,6 +31,14 @@ def apply(function, x):
     return function(x)
 
 
+def cube(product, x):
+    return product(product(x, x), x)
+
+
+class Descent(torch.optim.SGD):
+    pass
+
+
 def save(model, optimiser, place):
     torch.save([model.state_dict(), optimiser.state_dict()], place)
 
