@@ -38,8 +38,10 @@ def is_array(value: Any) -> bool:
     return issubclass(type(value), np.ndarray | np.generic) and value.dtype.kind in _PLAIN_KINDS
 
 
-def is_tensor(value: object) -> bool:
-    return "torch" in sys.modules and issubclass(type(value), sys.modules["torch"].Tensor)
+def is_tensor(value: Any) -> bool:
+    """One whose bytes are all there is to it. Any other crosses as an object does."""
+    is_one = "torch" in sys.modules and issubclass(type(value), sys.modules["torch"].Tensor)
+    return is_one and not (value.is_quantized or value.is_meta)
 
 
 def is_parameter(value: object) -> bool:
@@ -89,6 +91,9 @@ def tensor_dtype(name: str) -> "torch.dtype":
 def as_tensor(contents: Contents) -> "torch.Tensor":
     import torch
 
+    # Bytes that are taken for a quantised tensor crash PyTorch, since it has no scale for them.
+    if contents.dtype.startswith("q"):
+        raise ValueError(contents.dtype)
     dtype = tensor_dtype(contents.dtype)
     flat = torch.frombuffer(bytearray(contents.data), dtype=dtype) if contents.data else torch.empty(0, dtype=dtype)
     return flat.reshape(contents.shape).clone()

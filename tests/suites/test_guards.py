@@ -2,6 +2,8 @@
 
 import pytest
 
+from grader.suites import arrays
+
 SOLUTION = "def f(x):\n    return 2 * x\n"
 TESTS = """
     import numpy as np
@@ -153,9 +155,15 @@ def test_a_program_cannot_replace_the_methods_of_a_tests_object(course):
     ids=["time", "memory", "a long range", "a long empty array"],
 )
 def test_no_result_holds_up_the_judge(course, monkeypatch, use, returned, verdict):
-    monkeypatch.setattr("grader.suites.watchdog._SPARE_SECONDS", -39.5)
+    # Half a second in all, beside twice the part's own limit.
+    monkeypatch.setattr("grader.suites.watchdog._SPARE_SECONDS", 0.5 - 2 * 20)
     monkeypatch.setattr("grader.suites.watchdog._MOST_GROWTH", 50_000_000)
     small = "1" if verdict == "review" else "np.zeros((1, 1))"
     program = "import numpy as np\ndef f():\n    return {}\n".format
     course.set(f"def test_it(student):\n    {use}\n", program(small))
     assert course.grade(program(returned)).verdict == verdict
+
+
+def test_bytes_are_never_taken_for_a_quantised_tensor():
+    with pytest.raises(ValueError, match="qint8"):
+        arrays.as_tensor(arrays.Contents("qint8", (4,), bytes(4)))

@@ -171,3 +171,7 @@ def test_a_seed(student, reference):
 
 def test_a_size(student):
     assert student.apply(not_secret(lambda shape: shape.numel()), torch.Size([2, 3])) == 6
+
+
+def test_a_tensor_with_no_data(student):
+    assert student.apply(not_secret(lambda size: torch.ones(size, device="meta")), 3).shape == (3,)
