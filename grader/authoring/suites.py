@@ -25,6 +25,7 @@ def faults_of_tests(judge: "SuiteJudge", part: Part, starters: Mapping[str, str]
             said = result.instructor_note or result.message
             yield part.question.error("tests", f"your solution does not pass them{when}. Mend it, or them.\n{said}")
             return
-    starter = starters.get(part.suite.file)
-    if starter is not None and judge.check(part, json.dumps({part.suite.file: starter})).verdict == "correct":
-        yield part.question.error("tests", "the starter passes them all as it is. Add a test that it fails.")
+    starter = starters.get(part.suite.file, "")
+    if judge.check(part, json.dumps({part.suite.file: starter})).verdict == "correct":
+        what = "the starter" if starter else "an empty file"
+        yield part.question.error("tests", f"{what} passes them all as it is. Add a test that it fails.")

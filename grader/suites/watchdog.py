@@ -41,7 +41,7 @@ def watched(seconds: float) -> Iterator[None]:
         yield
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, earlier)
+        signal.signal(signal.SIGPROF, earlier or signal.SIG_DFL)
 
 
 def _resident_bytes() -> int:

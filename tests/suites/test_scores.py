@@ -102,6 +102,11 @@ def test_validate_finds_tests_that_the_starter_passes(course):
     assert "the starter passes" in "".join(faults(course.checker))
 
 
+def test_validate_finds_tests_that_never_use_the_program(course):
+    course.set("def test_slip(reference):\n    assert reference.f(1) == 2\n", DOUBLE)
+    assert "an empty file passes" in "".join(faults(course.checker))
+
+
 @pytest.mark.parametrize(
     ("tests", "fields", "cause"),
     [
