@@ -27,7 +27,7 @@ from grader.expr.latex import latex
 from grader.expr.operators.arrays import TUPLE
 from grader.expr.operators.basic import MATRIX_POWER, PRODUCT, QUOTIENT
 from grader.expr.symbols import SCALAR
-from grader.expr.tree import Binder, Node, Op, count_uses, is_op, number, walk
+from grader.expr.tree import Binder, Name, Node, Op, count_uses, is_op, number, walk
 from tests.properties.edits import edited, is_abbreviation
 from tests.properties.keys import CourseKey, course_keys, problem_set_keys
 from tests.properties.oracle import differ
@@ -101,10 +101,22 @@ def _has_outer_product(node: Node) -> bool:
     )
 
 
+def _with_numbers(key: CourseKey) -> CourseKey:
+    """A number's answer has the parameters' values, where its key has their names."""
+
+    def filled(node: Node) -> Node:
+        if isinstance(node, Name) and node.symbol in key.part.parameters and node.symbol.body:
+            return filled(node.symbol.body)
+        return replace(node, args=tuple(map(filled, node.args)))
+
+    return replace(key, node=filled(key.node)) if key.part.kind == "number" else key
+
+
 def _slipped(key: CourseKey, node: Node, slip: str) -> list[Node]:
     table = key.part.table
     if key.part.kind == "number":
-        table = replace(table, symbols=tuple(each for each in table.symbols if each.role != "free"))
+        usable = (each for each in table.symbols if each.role != "free" and each not in key.part.parameters)
+        table = replace(table, symbols=tuple(usable))
     return edited(node, table, SLIPS[slip])
 
 
@@ -134,7 +146,7 @@ def _pairs(keys: list[CourseKey], random: Random) -> Iterator[tuple[CourseKey, s
 
 def mutants(key: CourseKey) -> list[Mutant]:
     """Every single slip of a key, once."""
-    return list(_distinct(_singles([key])))
+    return list(_distinct(_singles([_with_numbers(key)])))
 
 
 def _table(heading: str, counts: Counter[tuple[str, str]]) -> str:
@@ -152,7 +164,8 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0, help="it chooses the pairs")
     parser.add_argument("--only", default=[""], nargs="+", help="the starts of part ids")
     options = parser.parse_args()
-    keys = [key for name, key in (course_keys() | problem_set_keys()).items() if name.startswith(tuple(options.only))]
+    every = course_keys() | problem_set_keys()
+    keys = [_with_numbers(key) for name, key in every.items() if name.startswith(tuple(options.only))]
     if not keys:
         parser.error(f"no formula, relation or number part starts with {' or '.join(options.only)}")
 
