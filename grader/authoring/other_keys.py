@@ -30,9 +30,12 @@ def entries_with_points(part: Part, checks: WrittenChecks) -> list[Part]:
 
 
 def checks_with(assignment: Assignment, others: Callable[[Part], Sequence[Part]]) -> WrittenChecks:
-    """The checks of its parts and of those made of them. Only verdicts are wanted of them, so the feedback is plain."""
+    """The checks of its parts and of those made of them. Only verdicts are wanted of them, so the feedback is plain.
+
+    They have no statements, so that an answer which a statement shows is judged as any other.
+    """
     problems = tuple(
-        replace(problem, parts=tuple(each for part in problem.parts for each in (part, *others(part))))
+        replace(problem, statement="", parts=tuple(each for part in problem.parts for each in (part, *others(part))))
         for problem in assignment.problems
     )
     return WrittenChecks(replace(assignment, problems=problems, proofs=False, diagnoses=False))

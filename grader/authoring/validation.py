@@ -227,6 +227,7 @@ def _of_leaks(assignment: Assignment, checks: WrittenChecks, answers: Mapping[st
             places |= {name: shown for name, shown in others.items() if name != file or not places}
             fix = f"Reword it or, if it must be there, give the part `key_is_given: true` in {part.secret.file}."
             for place, shown in places.items():
-                is_right = _Judge(part, checks, answers)(shown).verdict == "correct"
+                result = _Judge(part, checks, answers)(shown)
+                is_right = "correct" in (result.verdict, result.suggested)
                 worth = "is a right answer" if is_right else "earns some of its points"
                 yield part.question.error("", f"{place} shows `{shown}`, which {worth}. {fix}")

@@ -7,7 +7,6 @@ from pathlib import Path
 from grader.course.files import fields_of, files_in, text_of
 from grader.course.lateness import due_time
 from grader.course.layouts import AssignmentFile
-from grader.course.layouts import Symbols as Symbols
 from grader.course.model import Assignment, Part
 from grader.course.problems import StandIns, load_problem
 from grader.course.settings import AssignmentError

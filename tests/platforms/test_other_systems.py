@@ -10,7 +10,6 @@ import pytest
 from packaging.markers import Marker
 from packaging.requirements import Requirement
 
-from grader.checks import checker
 from grader.sandbox.system import NEEDS_WSL
 
 ROOT = Path(__file__).parents[2]
@@ -66,9 +65,9 @@ def test_on_windows_every_command_that_would_run_code_says_so(arguments, more, s
 
 def test_on_an_intel_mac_the_check_says_why_code_is_not_run(command, handout, monkeypatch, tmp_path):
     monkeypatch.chdir(shutil.copytree(handout, tmp_path / "mine"))
-    monkeypatch.setattr(checker, "find_spec", lambda name: None)
-    monkeypatch.setattr(checker.platform, "machine", lambda: "x86_64")
-    monkeypatch.setattr(checker, "sys", type("Mac", (), {"platform": "darwin"}))
+    monkeypatch.setattr("grader.checks.needs.find_spec", lambda name: None)
+    monkeypatch.setattr("platform.machine", lambda: "x86_64")
+    monkeypatch.setattr("grader.checks.needs.sys", type("Mac", (), {"platform": "darwin"}))
     run = command("check", "--only", "rmsnorm")
     assert run.exit_code == 0 and "no build for Intel Macs" in run.output
 

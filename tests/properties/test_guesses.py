@@ -87,8 +87,8 @@ def made_wrong(text):
 
 
 def without_echo(output):
-    """A number's echo includes its decimal value."""
-    return re.sub(r"\\approx [-+\d.e]+", "", output.replace(WRONG, RIGHT))
+    """A number's echo includes its value, whole or as a decimal."""
+    return re.sub(r"(?:\\approx|=) [-\d.]+(?: \\cdot 10\^\{-?\d+\})?", "", output.replace(WRONG, RIGHT))
 
 
 def with_holes(node):
@@ -214,7 +214,7 @@ def test_no_part_tells_a_right_guess_from_a_wrong_one(name, seeds):
 def test_a_restated_question_confirms_no_guess(part, frame, right, wrong):
     results = [previews("ml-exam").check(Attempt(part, (frame.replace("GUESS", each),)))[0] for each in (right, wrong)]
     assert [each.verdict for each in results] == ["unchecked"] * 2
-    assert len({re.sub("`.*?`", "", each.message) for each in results}) == 1
+    assert len({re.sub(r"`.*?`|\$.*?\$", "", each.message) for each in results}) == 1
 
 
 def test_the_command_prints_the_same_and_exits_alike(command, tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from flint import fmpq
 
 from grader.algebra.evaluator import Evaluator
 from grader.algebra.points import Point
+from grader.authoring.keys_as_answers import with_parts
 from grader.checks.check import Keyed, key_text, table_for_keys
 from grader.checks.written import WrittenChecks
 from grader.course.loading import load_assignment
@@ -40,8 +41,9 @@ class Course:
         self.parts = {part.id: part for problem in self.problems.values() for part in problem.parts}
         self._checks = {}
         for assignment in self.assignments.values():
-            # A proof only words the feedback, and takes most of the time.
-            checks = WrittenChecks(replace(assignment, proofs=False))
+            # A proof only words the feedback, and takes most of the time. Keys and mistakes may name parameters.
+            plain = with_parts(replace(assignment, proofs=False), lambda part: replace(part, parameters=()))
+            checks = WrittenChecks(plain)
             self._checks |= {part.id: checks for part in assignment.parts}
 
     def result(self, part, answer, earlier=None):

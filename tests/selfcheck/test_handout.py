@@ -201,5 +201,5 @@ def test_code_is_run_on_the_public_cases_and_timed(command, copied, monkeypatch)
 
 def test_a_handout_of_a_later_format_says_what_to_install(command, copied):
     manifest = copied("attention") / "_grader" / "handout.json"
-    manifest.write_text(json.dumps({**json.loads(manifest.read_bytes()), "format": 2}))
+    manifest.write_text(json.dumps({**json.loads(manifest.read_bytes()), "format": 3}))
     assert "later grader" in command("check").output

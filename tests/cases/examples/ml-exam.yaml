@@ -61,10 +61,10 @@ submissions:
 
   garbled:
     score: 28
-    awaiting_review: 0.6
+    awaiting_review: 1.6
     default: missing
     verdicts:
-      review: [p21.rope]
+      review: [p21.rope, p01.steps]  # where the second's open brace ends is a guess
       correct: [p03.objective, p04.gradient, p05.a, p06.phi1, p06.phi3, p10.dimension, p10.cost_features,
                 p12.constraint, p14.eta, p15.entropy, p15.job, p17.per_token_size, p17.total, p18.angle,
                 p18.targets, p19.post_jacobian, p21.gqa_factor, p21.moe_share, p22.times16, p22.bound16,
@@ -77,7 +77,7 @@ submissions:
       ]
       unreadable: [
         # Broken syntax.
-        p01.gradient, p01.steps, p03.loglik, p05.b, p08.mu1, p10.map, p10.cost_kernel, p12.lagrangian,
+        p01.gradient, p03.loglik, p05.b, p08.mu1, p10.map, p10.cost_kernel, p12.lagrangian,
         p13.objective, p14.clipped, p15.age, p19.prenorm, p19.pre_jacobian, p22.times64,
         # Symbols that the problem does not have.
         p01.update, p02.gradient, p04.nll, p08.phi, p12.w, p13.constraints, p17.per_token, p26.a,
