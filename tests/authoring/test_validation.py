@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
     [
         pytest.param("ml-exam", marks=pytest.mark.slow),
         "attention",
-        "problem-set",
+        pytest.param("problem-set", marks=pytest.mark.slow),
         ROOT / "template" / "assignments" / "quiz",
     ],
     ids=["exam", "attention", "problem-set", "new"],
