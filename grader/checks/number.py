@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from flint import fmpq
 from pydantic import Field
 
 from grader.algebra.sampling import Sampler
@@ -41,8 +42,9 @@ from grader.expr.latex import latex
 from grader.expr.matrices import cells
 from grader.expr.operators.basic import NEGATIVE
 from grader.expr.symbols import SCALAR, Shape, Symbol, Table
-from grader.expr.tree import Node, Number, has_estimates, is_free, is_op, reached, walk
+from grader.expr.tree import Name, Node, Number, has_estimates, is_free, is_op, reached, walk
 from grader.immutable import immutable
+from grader.reading.formulas import read_formula
 from grader.reading.units import Unit
 from grader.reading.values import DIMENSION_LABELS, Form, Reading, Value, read_key, read_numbers
 from grader.report import Result
@@ -95,12 +97,16 @@ class _Numbers:
         found = self.quantity(value)
         unsigned = value.node.args[0] if is_op(value.node, NEGATIVE) else value.node
         is_plain = isinstance(unsigned, Number) or found.shape != SCALAR
-        rounded = "" if is_plain else rf" \approx {shown(found.cells[0])}"
+        rounded = "" if is_plain else _worked_out(found.cells[0])
         return latex(value.node) + rounded + rf" \; \text{{{found.unit.written}}}" * bool(found.unit.written)
 
     def key(self, text: str, field: str) -> _Quantity:
         with self.part.secret.reading(field):
             table = table_for_keys(self.part.table.with_symbols(self.part.parameters))
+            # A parameter such as B must not be taken for a unit.
+            with suppress(Unreadable):
+                if self.part.parameters and any(map(_is_name, walk(node := read_formula(text, table)))):
+                    return self.quantity(Value(node))
             return self.quantity(read_key(text, table, self.form))
 
     def reader(self, shape: Shape) -> Callable[[str], Reading]:
@@ -164,6 +170,18 @@ class _Numbers:
         if self.roundings.either_rounds(last, step, whole=True):
             return True
         return not self.misses(self.quantity(step), self.quantity(last), self.question.tolerance, _SLACK_IN_WORK)
+
+
+def _is_name(node: Node) -> bool:
+    return isinstance(node, Name)
+
+
+def _worked_out(value: Scalar) -> str:
+    """As LaTeX, to stand after the arithmetic that gives it."""
+    if isinstance(value, fmpq) and value.q == 1 and abs(value) < 10**15:
+        return f" = {value}"
+    digits, _, exponent = shown(value).partition("e")
+    return rf" \approx {digits}" + (rf" \cdot 10^{{{int(exponent)}}}" if exponent else "")
 
 
 def _may_give_a_number(symbol: Symbol) -> bool:
