@@ -12,7 +12,7 @@ from grader.expr import matrices
 from grader.expr.arithmetic import Arithmetic, Undefined
 from grader.expr.balls import Balls
 from grader.expr.matrices import Value
-from grader.expr.operators.basic import ADD, LONGEST_EXACT_FOLD, NEGATIVE, PRODUCT, QUOTIENT
+from grader.expr.operators.basic import ADD, LONGEST_EXACT_FOLD, NEGATIVE, POWER, PRODUCT, QUOTIENT
 from grader.expr.tree import SCALAR, Binder, Name, Op, Range, Shape, Symbol, reached
 
 Applied = Callable[[Run, Scope, Sequence[Value]], Value]
@@ -30,7 +30,8 @@ def operation(node: Op, operands: Sequence[Code], arithmetic: Arithmetic) -> Cod
         if op is NEGATIVE:
             (only,) = operands
             return lambda run, scope: -only(run, scope)
-        return call(arithmetic.divide if op is QUOTIENT else _function(node, arithmetic), operands)
+        direct = arithmetic.divide if op is QUOTIENT else arithmetic.power if op is POWER else None
+        return call(direct or _function(node, arithmetic), operands)
     is_plain = not (op.branches or op.takes_size or op.is_cubic)
     if is_plain and len(operands) in (1, 2) and node.args[0].shape != SCALAR:
         return _on_an_array(_function(node, arithmetic), op.cost, *operands)
@@ -180,7 +181,8 @@ def checked_index(index: Code, whole: Range, family: Symbol) -> Code:
 
     def code(run: Run, scope: Scope) -> int:
         value: int = index(run, scope)
-        if not (first if type(first) is int else run.point.size(first)) <= value <= run.point.size(last):
+        lowest = first if type(first) is int else run.point.size(first)
+        if not lowest <= value <= (run.lengths.get(last) or run.point.size(last)):
             raise Undefined(f"an index of {family.name} leaves its range")
         return value
 
@@ -208,7 +210,7 @@ def free_symbol(symbol: Symbol, indices: Sequence[Code]) -> Code:
         return run.point.cell(cell) if value is None else value
 
     def array(run: Run, scope: Scope) -> Value:
-        if (value := run.known.get(member := address(run, scope))) is None:
+        if (value := run.known.get(member := address(run, scope) if indices else only)) is None:
             value, cells = run.point.array(member)
             run.known[member] = value
             run.read.update(cells)
@@ -220,9 +222,8 @@ def free_symbol(symbol: Symbol, indices: Sequence[Code]) -> Code:
 
 def _address(symbol: Symbol, indices: Sequence[Code]) -> Callable[[Run, Scope], Cell]:
     match indices:
-        case []:
-            only = (symbol,)
-            return lambda run, scope: only
         case [first]:
             return lambda run, scope: (symbol, first(run, scope))
+        case [first, second]:
+            return lambda run, scope: (symbol, first(run, scope), second(run, scope))
     return lambda run, scope: (symbol, *[index(run, scope) for index in indices])

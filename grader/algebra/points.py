@@ -95,8 +95,9 @@ class Point:
         is_drawn = fixed is None and type(self) is Point
         self.label: Hashable | None = (seed, scale, spread, *self.seeds.items()) if is_drawn else None
         self.cells: dict[Cell, Scalar] = dict(self.fixed)
+        self.lengths: dict[Dim, int] = {}
         self._arrays: dict[Cell, tuple[Value, dict[Cell, None]]] = {}
-        self._sizes: dict[Dim, int] = {}
+        self._redrawn: dict[tuple[object, ...], Point] = {}
         self._dependent: list[Cell] = []
         """The cells that were drawn between bounds which other cells may set."""
 
@@ -105,8 +106,8 @@ class Point:
         point = self._like({**self.fixed, **changes}, self.seeds)
         symbols = {cell[0] for cell in changes}
         # Root finding makes thousands of points that differ in one cell, so what need not be drawn again is shared.
-        if not any(symbol.domain.kind == "size" or symbol in self._sizes for symbol in symbols):
-            point.cells, point._sizes = self.cells.copy(), self._sizes
+        if not any(symbol.domain.kind == "size" or symbol in self.lengths for symbol in symbols):
+            point.cells, point.lengths = self.cells.copy(), self.lengths
             for cell in self._dependent:
                 del point.cells[cell]
             point.cells.update(changes)
@@ -116,18 +117,24 @@ class Point:
     def redrawn(self, symbols: Sequence[Symbol], seed: int) -> Point:
         """The same point, but with new random values for these symbols."""
         fixed = {cell: value for cell, value in self.fixed.items() if cell[0] not in symbols}
-        return self._like(fixed or None, dict.fromkeys(symbols, 1000 * seed + self.seed))
+        seeds = dict.fromkeys(symbols, 1000 * seed + self.seed)
+        if self.label is None or fixed:
+            return self._like(fixed or None, seeds)
+        # Every answer comes here, and need not draw the cells again.
+        if (key := (seed, *symbols)) not in self._redrawn:
+            self._redrawn[key] = self._like(None, seeds)
+        return self._redrawn[key]
 
     def _like(self, fixed: Mapping[Cell, Scalar] | None, seeds: Mapping[Symbol, int]) -> Point:
         return Point(self.seed, self.scale, self.spread, fixed, seeds)
 
     def size(self, dim: Dim) -> int:
-        if (size := self._sizes.get(dim)) is None:
+        if (size := self.lengths.get(dim)) is None:
             if isinstance(dim, int):
                 size = dim
             else:
                 size = self.arithmetic.integer(Evaluator(self).value(dim.body) if dim.body else self.cell((dim,)))
-            self._sizes[dim] = size
+            self.lengths[dim] = size
         return size
 
     def cell(self, cell: Cell) -> Scalar:

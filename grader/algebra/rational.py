@@ -10,6 +10,7 @@ None of this holds for `sqrt(x^2)` or `|x|`, or for balls, in which a small diff
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from flint import fmpq
 
@@ -28,10 +29,16 @@ class ExactAgreements:
     """The points at which two formulas were exactly equal. It stays empty unless both are rational functions."""
 
     def __init__(self, key: Node, answer: Node) -> None:
-        nodes = list(reached(key, answer))
-        self._are_rational = all(map(_is_rational, nodes))
-        self._sizes = [(size,) for size in sizes_in(nodes)] if self._are_rational else []
+        self._formulas = key, answer
         self._found: list[tuple[Point, list[Cell], list[Cell]]] = []
+
+    @cached_property
+    def _are_rational(self) -> bool:
+        return all(map(_is_rational, reached(*self._formulas)))
+
+    @cached_property
+    def _sizes(self) -> list[Cell]:
+        return [(size,) for size in sizes_in(list(reached(*self._formulas)))]
 
     def note(self, point: Point, read: list[Cell], *values: Value) -> None:
         """The two have these equal values at a random point, where they read these cells."""

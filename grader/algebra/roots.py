@@ -10,7 +10,7 @@ from grader.algebra.budget import OutOfSteps
 from grader.algebra.points import Point
 from grader.algebra.run import Cell
 from grader.expr.arithmetic import NoValue, Scalar
-from grader.expr.balls import BALLS, centre, magnitude, precision
+from grader.expr.balls import BALLS, centre, finite, magnitude, precision
 
 Gap = Callable[[Point], Scalar]
 Along = Callable[[Scalar], Scalar | None]
@@ -65,12 +65,11 @@ def _along(gap: Gap, point: Point, cell: Cell) -> Along:
     def along(value: Scalar) -> Scalar | None:
         try:
             height = gap(point.moved({cell: value}))
-            magnitude(height)
+            return finite(height) if type(height) is arb else height
         except OutOfSteps:
             raise
         except NoValue:
             return None
-        return height
 
     return along
 

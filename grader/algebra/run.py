@@ -48,6 +48,8 @@ class Valuation(Protocol):
     """Points with equal labels have equal cells. None for a point that is not expected to come up again."""
     cells: dict[Cell, Scalar]
     """The cells that have been drawn so far."""
+    lengths: dict[Dim, int]
+    """The sizes that have been worked out so far."""
 
     def cell(self, cell: Cell) -> Scalar: ...
 
@@ -66,6 +68,7 @@ class Run:
         "gaps",
         "is_differencing",
         "known",
+        "lengths",
         "limits",
         "point",
         "read",
@@ -78,6 +81,7 @@ class Run:
     def __init__(self, point: Valuation, limits: Limits = _DEFAULT_LIMITS) -> None:
         self.point = point
         self.cells = point.cells
+        self.lengths = point.lengths
         self.limits = limits
         self.steps = 0
         """The work done. A step is about one addition."""

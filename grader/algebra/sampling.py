@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from flint import arb, ctx, fmpq
 
-from grader.algebra.budget import current_budget, step_price
+from grader.algebra.budget import OutOfSteps, current_budget, most_steps, step_price
 from grader.algebra.evaluator import Evaluator
 from grader.algebra.points import Point
 from grader.expr import operations as ops
@@ -46,7 +46,7 @@ class Sampler:
         self.limits = limits
         self.constants: list[Scalar] = []
         """The sizes of the constants in the nodes, since a branch or a domain may begin near one."""
-        self._budget = current_budget()
+        self._budget, self._most_steps = current_budget(), most_steps(limits)
         self._differences: dict[int, tuple[Node, Node]] = {}
         self._origin = Point(0)
         self._extra_bits = 0
@@ -80,7 +80,8 @@ class Sampler:
         return found[0]
 
     def check_budget(self) -> None:
-        self._budget.check(self.limits)
+        if self._budget.spent > self._most_steps:
+            raise OutOfSteps(self.limits)
 
     def charge(self, steps: int) -> None:
         self._budget.spent += (steps + _STEPS_TO_START) * step_price(ctx.prec)
@@ -136,13 +137,16 @@ class Sampler:
 
     def _survey(self, node: Node) -> bool:
         """Note the node's constants, and say if it is one. Inner ones come first, so `9^9^9^9` stops early."""
-        if isinstance(node, Binder) or (isinstance(node, Name) and node.symbol.body):
-            self.has_estimates |= node.op.is_estimate if isinstance(node, Binder) else _has_estimates(node.symbol)
-        if isinstance(node, Op) and node.op.saturates:
+        if type(node) is Name and node.symbol.body:
+            self.has_estimates |= _has_estimates(node.symbol)
+        elif type(node) is Binder:
+            self.has_estimates |= node.op.is_estimate
+        elif type(node) is Op and node.op.saturates:
             # `tanh(x + 100)` differs from 1 only in its 289th bit.
             shifts = [int(each.value) for each in walk(node) if isinstance(each, Number) and 20 < each.value <= 1000]
             self._extra_bits = max([self._extra_bits, *(3 * shift for shift in shifts)])
-        is_constant = all([*map(self._survey, node.args)])  # A list, since no child may be skipped.
+        # A list, since no child may be skipped.
+        is_constant = not node.args or all([*map(self._survey, node.args)])
         if not is_constant or not isinstance(node, (Op, Number)):
             return False
         if is_op(node, IDENTITY, ONES, BROADCAST, EXPECTATION, DERIVATIVE):

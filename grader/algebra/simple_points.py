@@ -16,6 +16,7 @@ from grader.algebra.budget import OutOfSteps, one_budget
 from grader.algebra.equality import Key, Test, are_equal
 from grader.algebra.outcomes import Counterexample
 from grader.algebra.points import Point, draws
+from grader.algebra.recall import recalled_result, token
 from grader.algebra.run import Cell
 from grader.algebra.sampling import Sampler
 from grader.expr.arithmetic import NoValue, Scalar, Undefined
@@ -87,6 +88,8 @@ class SimplePoint(Point):
         chance = draws(self.seeds.get(symbol, self.seed), symbol.name, cell[1:])[0]
         # Products with a matrix grow quickly, so its entries start smaller still.
         pool = (0, 1) if 1 not in symbol.shape and _POOLS[self.seed] is _POOLS[0] else _POOLS[self.seed]
+        if symbol.domain.kind == "real" and symbol.domain.low is symbol.domain.high is None:
+            return fmpq(pool[int(chance * len(pool))])
         for value in _candidates(_turned(pool, chance), _turned(_FRACTIONS, chance), *self._bounds(symbol)):
             self.cells[cell] = value
             if self.admits(cell):
@@ -144,8 +147,11 @@ def first_simple(
 
 def simplified(found: Counterexample, key: Key, answer: Node, test: Test = are_equal) -> Counterexample:
     """A simple counterexample of the same kind as the one that was found, or else that one."""
-    tried = partial(_tried, found.undefined, key, answer, test)
-    if not (found.where and (simple := first_simple([key.node, answer], key.limits, tried))):
+    if not found.where:
+        return found
+    search = partial(first_simple, [key.node, answer], key.limits, partial(_tried, found.undefined, key, answer, test))
+    about = simplified, token(key.node, answer), found.undefined, key.onto
+    if not (simple := recalled_result(about, key.limits, search) if test is are_equal else search()):
         return found
     # A distribution's value is only a digest, which is not to be shown.
     return replace(found, where=simple.where) if is_op(answer, *DISTRIBUTIONS.values()) else simple

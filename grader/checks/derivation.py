@@ -12,14 +12,10 @@ from grader.checks.cases import Case, divisions
 from grader.checks.chain_form import ChainForm, chain_form, typeset
 from grader.checks.chain_form import Question as Question
 from grader.checks.check import Check, Known, Numbers, Preview
-from grader.checks.inequalities import inequality
-from grader.checks.inequality_form import InequalityPage, inequality_form
 from grader.checks.lemmas import with_lemmas_applied
 from grader.checks.links import Links, Step, fault_of_shapes
 from grader.checks.pages import Page
 from grader.checks.routes import before_solving, find_route
-from grader.checks.solving import solving
-from grader.checks.solving_form import SolvingPage, solving_form
 from grader.checks.work import Work
 from grader.course.model import Assignment, Part
 from grader.course.settings import Settings
@@ -181,9 +177,13 @@ def _right(steps: Sequence[Step]) -> Result:
 def preview(part: Part, known: Known) -> Preview[Working]:
     question = part.question.validated(Question)
     if question.solve_for:
+        from grader.checks.solving_form import SolvingPage, solving_form
+
         to_solve = solving_form(part)
         return Preview(to_solve.read, lambda working: SolvingPage(to_solve, working).previewed())
     if question.sign:
+        from grader.checks.inequality_form import InequalityPage, inequality_form
+
         to_prove = inequality_form(part)
         return Preview(to_prove.read, lambda working: InequalityPage(to_prove, working).previewed())
     form = chain_form(part)
@@ -224,6 +224,9 @@ def last_line_of(answer: str, form: ChainForm) -> Node | None:
 def prepare(part: Part, assignment: Assignment) -> Check[Working]:
     secret, question = part.secret.validated(Secret), part.question.validated(Question)
     if question.solve_for:
+        from grader.checks.solving import solving
+        from grader.checks.solving_form import solving_form
+
         if secret.given:
             raise part.secret.error("given", "it does not go with `solve_for`. Add the equation to `start`")
         to_solve = solving_form(part)
@@ -236,6 +239,9 @@ def prepare(part: Part, assignment: Assignment) -> Check[Working]:
         raise part.secret.error("given", "each must be one equation between numbers. Define a vector in `symbols`")
     links = Links(given, part.table.limits, searches=bool(question.sign))
     if question.sign:
+        from grader.checks.inequalities import inequality
+        from grader.checks.inequality_form import inequality_form
+
         if secret.milestones:
             raise part.secret.error("milestones", "an inequality has none. Give what may be used as `facts`")
         to_prove = inequality_form(part)

@@ -200,7 +200,7 @@ class Formula:
         is_exact = question.up_to == "nothing" and not (
             question.tolerance or question.relative or question.coefficients
         )
-        note = f"Key: ${latex(self.key.node)}$"
+        note = "" if isinstance(outcome, Agreement) else f"Key: ${latex(self.key.node)}$"
         if isinstance(outcome, Counterexample) and question.up_to != "order" and not question.coefficients:
             outcome = simplified(outcome, self.key, answer, self._test(answer))
         match outcome:

@@ -1,6 +1,6 @@
 import pytest
 
-from grader.algebra import recall
+from grader.algebra import recall, simple_points
 from grader.algebra.budget import OutOfSteps, most_steps, one_budget
 from grader.algebra.equality import Key, compare
 from grader.algebra.evaluator import Evaluator
@@ -81,3 +81,13 @@ def test_a_comparison_that_was_made_before_costs_the_same_and_runs_out_alike(lef
 def test_a_comparison_is_made_once_and_only_for_its_own_domain():
     assert compared()[0] is compared()[0]
     assert compared()[0] != compared(partial=True)[0]
+
+
+def test_a_simple_counterexample_is_searched_for_once(monkeypatch):
+    key, answer, searches = Key(tree("a + b")), "a - b", []
+    search = simple_points.first_simple
+    monkeypatch.setattr(simple_points, "first_simple", lambda *given: searches.append(given) or search(*given))
+    with one_budget():
+        first, second = (simple_points.simplified(compare(key, tree(answer)), key, tree(answer)) for _ in range(2))
+        other = simple_points.simplified(compare(key, tree("a b")), key, tree("a b"))
+    assert first == second != other and len(searches) == 2
