@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from grader.expr.errors import NotationError
@@ -22,6 +22,7 @@ _LONGEST_LIST = 400
 _STEM = 6
 """Two words count as one if this many of their letters agree."""
 _MOST_MARKERS = 3
+_COUNTED = {word: str(at) for at, word in enumerate(words.ordinal, 1)}
 
 
 @immutable
@@ -186,13 +187,18 @@ def _is_derivative(word: str, following: str) -> bool:
 
 
 def _quantities(formulas: Sequence[str]) -> Iterator[Quantity]:
-    for formula in formulas:
-        try:
-            yield from (quantity_of(side) for side in split(scan(formula), "=")[0][:1] if side)
-        except NotationError:
-            continue
+    return (quantity for formula in formulas if (quantity := _quantity(formula)))
 
 
+@lru_cache(maxsize=1024)
+def _quantity(formula: str) -> Quantity | None:
+    try:
+        return quantity_of(side) if (side := split(scan(formula), "=")[0][0]) else None
+    except NotationError:
+        return None
+
+
+@lru_cache(maxsize=8192)
 def is_topic(word: str) -> bool:
     """Whether it is a word of substance, such as a noun."""
     return len(word) > 1 and word[0].isalpha() and word not in words.small and word not in words.says_little
@@ -203,14 +209,14 @@ def topics_of(said: Sequence[str]) -> frozenset[str]:
     numbered = [
         thing + number for thing, number in pairwise(said) if number.isdigit() and thing in words.numbered_thing
     ]
-    counted = {word: str(at) for at, word in enumerate(words.ordinal, 1)}
     numbered += [
-        thing + counted[word] for word, thing in pairwise(said) if word in counted and thing in words.numbered_thing
+        thing + _COUNTED[word] for word, thing in pairwise(said) if word in _COUNTED and thing in words.numbered_thing
     ]
     stems = [word if word[-1].isdigit() else _stem(word) for word in said if is_topic(word)]
     return frozenset([*numbered, *stems])
 
 
+@lru_cache(maxsize=8192)
 def _stem(word: str) -> str:
     """A long prefix does not count, or eigenvalues would be eigenvectors."""
     prefix = next((each for each in words.long_prefix if word.startswith(each)), "")

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from grader.immutable import immutable
 from grader.language.lexicon import words
@@ -61,6 +62,7 @@ def quantity_of(label: _Lexemes) -> Quantity:
     return replace(found or Quantity(""), text=_text(lexemes), statistic=statistic_named(head), argument=argument)
 
 
+@lru_cache(maxsize=4096)
 def statistic_named(word: str) -> str:
     """Return "mean" for `E` and for "expectation", and so on, or the empty string."""
     return next((each for each in STATISTICS if word in words.named(f"statistic_{each}")), "")

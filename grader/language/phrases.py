@@ -74,10 +74,10 @@ class Phrases:
         return word in self._words or (self._has_phrases and self._is_phrase(word))
 
     def _fits(self, word: str) -> bool:
-        if not _has_chinese(word):
+        if word.isascii() or not _has_chinese(word):
             return self._regex(word).fullmatch(word) is not None
         # A Chinese entry is slow to compile, so only those that may match are.
-        likely = (entry for entry in self._entries if any(map(word.__contains__, self._entry_fragments(entry))))
+        likely = dict.fromkeys(entry for fragment, entry in self._entries_by_fragment if fragment in word)
         return any(re.fullmatch(self._entry_pattern(entry), word) for entry in likely)
 
     def __iter__(self) -> Iterator[str]:
@@ -149,7 +149,11 @@ class Phrases:
     @cached_property
     def _fragments(self) -> frozenset[str]:
         """Any text that holds an entry holds one of these."""
-        return frozenset(fragment for entry in self._entries for fragment in self._entry_fragments(entry))
+        return frozenset(fragment for fragment, _ in self._entries_by_fragment)
+
+    @cached_property
+    def _entries_by_fragment(self) -> list[tuple[str, Entry]]:
+        return [(fragment, entry) for entry in self._entries for fragment in self._entry_fragments(entry)]
 
     def _entry_fragments(self, entry: Entry) -> Iterable[str]:
         needed = [item for item in entry.text.split() if item != "_" and not _is_optional(item)]

@@ -54,13 +54,16 @@ def _paired(lexemes: Sequence[Lexeme], limits: Limits, *, double_bars: bool) -> 
     while index < len(lexemes):
         lexeme, text = lexemes[index], lexemes[index].text
         index += 1
+        if lexeme.kind in ("letter", "number", "word"):
+            out.append(lexeme)
+            continue
         if lexeme.kind in ("span", "remark"):
             continue
         if lexeme.kind == "stray":
             fault = LexingFault.NEVER_CLOSED if text in CLOSERS else LexingFault.CLOSES_NOTHING
             raise Unreadable(fault, lexeme.span, bracket=_SHOWN.get(text, text))
         top = stack[-1].word if stack else None
-        after_operand = bool(out) and _ends_operand(out[-1])
+        after_operand = text in "|‖" and bool(out) and _ends_operand(out[-1])
         is_double = text == "|" and index < len(lexemes) and lexemes[index].text == "|" and not lexemes[index].spaced
         if is_double and double_bars and not (top == "|" and after_operand):
             text, index = "‖", index + 1

@@ -13,6 +13,8 @@ from grader.lexing.names import spelling_of
 from grader.lexing.vocabulary import FUNCTIONS, LETTERS
 from grader.limits import Limits
 
+_LIMITS = Limits()
+
 
 @immutable
 class Head:
@@ -44,12 +46,12 @@ def name_spelling(lexemes: Sequence[Lexeme]) -> Spelling:
         replace(lexeme, kind="letter", text=LETTERS[lexeme.text]) if lexeme.text in LETTERS else lexeme
         for lexeme in lexemes
     ]
-    return spelling_of(paired(named, Limits()))
+    return spelling_of(paired(named, _LIMITS))
 
 
 def head_of(lexemes: Sequence[Lexeme], index_letters: str | frozenset[str], *, call: bool) -> Head:
     """Take a name apart. With `call`, a final bracket holds parameters. Without, it is part of the spelling."""
-    lexemes = paired(lexemes, Limits())
+    lexemes = paired(lexemes, _LIMITS)
     spelling = name_spelling(lexemes)
     parameters: tuple[str, ...] = ()
     opening = next(

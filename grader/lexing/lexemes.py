@@ -5,6 +5,7 @@ A lexeme is the smallest piece of a text that has a meaning. `\le`, `<=` and `â‰
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal
 
 from grader.expr.errors import Span
@@ -55,6 +56,7 @@ UNCLEAR_NUMBER = "â°"
 """The mark that takes the place of a number with two readings. It is a fault only in a formula that is parsed."""
 
 _DEPTHS = dict.fromkeys(CLOSERS, 1) | dict.fromkeys(CLOSERS.values(), -1)
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 @dataclass(slots=True)
@@ -85,7 +87,7 @@ def mark(text: str, near: Lexeme) -> Lexeme:
 
 def span_of(lexemes: Sequence[Lexeme]) -> Span:
     """Return the stretch of the text that holds them all. Rewriting may have changed their order."""
-    return Span(min(lexeme.start for lexeme in lexemes), max(lexeme.end for lexeme in lexemes))
+    return Span(min(map(_START, lexemes)), max(map(_END, lexemes)))
 
 
 def joined_text(lexemes: Sequence[Lexeme]) -> str:
@@ -124,8 +126,8 @@ def group_end(lexemes: Sequence[Lexeme], start: int) -> int:
 
 def top_level(lexemes: Sequence[Lexeme]) -> Iterator[tuple[int, Lexeme]]:
     """Yield the lexemes outside every bracket, and the outermost opening brackets, each with its index."""
-    index = 0
-    while index < len(lexemes):
+    index, count = 0, len(lexemes)
+    while index < count:
         lexeme = lexemes[index]
         yield index, lexeme
         if lexeme.kind == "begin" or (lexeme.kind == "mark" and lexeme.text in CLOSERS):
@@ -136,7 +138,8 @@ def top_level(lexemes: Sequence[Lexeme]) -> Iterator[tuple[int, Lexeme]]:
 def split(lexemes: Sequence[Lexeme], marks: Container[str]) -> tuple[list[list[Lexeme]], list[Lexeme]]:
     """Cut at each of `marks` that stands outside every bracket. Return the pieces, and the marks between them."""
     pieces, cuts, start = [], [], 0
-    for index, lexeme in top_level(lexemes):
+    # Most formulas have none of the marks, even inside a bracket.
+    for index, lexeme in top_level(lexemes) if [each for each in lexemes if each.text in marks] else ():
         if lexeme.text in marks and lexeme.kind in ("mark", "break"):
             pieces.append(list(lexemes[start:index]))
             cuts.append(lexeme)

@@ -53,9 +53,10 @@ class Syntax:
         return self.token.span
 
     def walk(self) -> Iterator[Syntax]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
+        waiting = [self]
+        while waiting:
+            yield (syntax := waiting.pop())
+            waiting += syntax.parts[::-1]
 
 
 def peeled(syntax: Syntax) -> tuple[Syntax, list[Syntax]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal
 
 from grader.expr.errors import NotationError, Unreadable
@@ -12,7 +13,7 @@ from grader.expr.operators.arrays import IDENTITY
 from grader.expr.operators.basic import ADD, PRODUCT
 from grader.expr.operators.complex_numbers import IMAGINARY
 from grader.expr.operators.sizes import as_size, is_length
-from grader.expr.symbols import HOLE, SCALAR, Dim, Domain, Range, Shape, Symbol, Table
+from grader.expr.symbols import HOLE, SCALAR, Dim, Domain, Range, Shape, Spelling, Symbol, Table
 from grader.expr.tree import Bound, Name, Node, Op, number, walk
 from grader.immutable import immutable
 from grader.lexing.answers import lex
@@ -86,19 +87,30 @@ def bar(table: Table, names: Sequence[str]) -> Table:
     barred = []
     for name in names:
         known = find(table, name)
-        barred.append(replace(known, role="barred") if known else Symbol(name, (name_spelling(scan(name)),), "barred"))
+        barred.append(replace(known, role="barred") if known else Symbol(name, (_spelling(name),), "barred"))
     return table.with_symbols(barred)
 
 
 def find(table: Table, name: str) -> Symbol | None:
-    return table.by_spelling.get(name_spelling(scan(name)))
+    return table.by_spelling.get(_spelling(name))
+
+
+@lru_cache(maxsize=1024)
+def _spelling(name: str) -> Spelling:
+    return name_spelling(scan(name))
+
+
+@lru_cache(maxsize=1024)
+def _head(written: str, index_letters: str | frozenset[str], *, call: bool) -> Head:
+    """An assignment's problems declare the same names over and over."""
+    return head_of(scan(written), index_letters, call=call)
 
 
 def _symbol(written: str, declaration: Declaration, table: Table, *, has_indices: bool = True) -> Symbol:
     defined = declaration.type.startswith("=")
     declared = frozenset(spelling[0] for spelling, symbol in table.by_spelling.items() if symbol.domain.kind == "index")
     index_letters = "abcdefghijklmnopqrstuvwxyz" if declaration.over else declared
-    head = head_of(scan(written), index_letters if has_indices else "", call=defined)
+    head = _head(written, index_letters if has_indices else "", call=defined)
     if not head.spelling or not head.spelling[0][0].isalpha():
         raise Unreadable(DeclarationFault.NAME_WITHOUT_LETTER)
     ranges = [_range(text, table) for text in declaration.over] or [
@@ -106,7 +118,7 @@ def _symbol(written: str, declaration: Declaration, table: Table, *, has_indices
     ]
     if len(ranges) != len(head.indices):
         raise Unreadable(DeclarationFault.RANGES_AND_INDICES)
-    others = [head_of(scan(text), index_letters if ranges else "", call=False).spelling for text in declaration.also]
+    others = [_head(text, index_letters if ranges else "", call=False).spelling for text in declaration.also]
     symbol = Symbol(
         _name(written, head),
         (head.spelling, *others),
