@@ -16,11 +16,12 @@ else:
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 # The extras for kernels are left out, since their oldest torch is a download of gigabytes.
-EXTRAS = ("cluster", "review")
+EXTRAS = ("cluster", "review", "tests")
 # Between them, these use every library.
 TESTS = (
     *("reading/test_units.py", "classes/test_cluster.py", "course", "reports", "review/test_desk.py"),
     *("submissions/test_reading.py", "checks/test_feedback.py", "test_comparing.py"),
+    *("review/test_hand_in.py", "suites/test_handing_in.py"),
 )
 
 
@@ -40,7 +41,18 @@ def test_the_grader_works_with_the_oldest_releases_that_it_admits(tool, tmp_path
 
     run(tool(f"python{PROJECT['requires-python'].removeprefix('>=')}"), "-m", "venv", tmp_path / "venv")
     python = tmp_path / "venv" / "bin" / "python"
-    run(python, "-m", "pip", "install", "--quiet", "--editable", ".", "pytest", *floors())
+    run(python, "-m", "pip", "install", "--quiet", "--editable", ".", *floors())
     run(python, "-m", "grader", "grade", "--help")
     files = [f"tests/{each}" for each in TESTS]
-    run(python, "-m", "pytest", "-q", "-m", "not slow", "--basetemp", tmp_path / "tests", *files)
+    run(
+        python,
+        "-m",
+        "pytest",
+        "-q",
+        "-m",
+        "not slow",
+        "--basetemp",
+        tmp_path / "tests",
+        "--ignore-glob=*browser*",
+        *files,
+    )

@@ -88,7 +88,7 @@ def made_wrong(text):
 
 def without_echo(output):
     """A number's echo includes its value, whole or as a decimal."""
-    return re.sub(r"(?:\\approx|=) [-\d.]+(?: \\cdot 10\^\{-?\d+\})?", "", output.replace(WRONG, RIGHT))
+    return re.sub(r"(?:\\+approx|=) [-\d.]+(?: \\+cdot 10\^\{-?\d+\})?", "", output.replace(WRONG, RIGHT))
 
 
 def with_holes(node):
