@@ -33,6 +33,7 @@ MovedAssignment = Annotated[str | None, typer.Option(help="Where it is now, if i
 
 
 def grade(
+    context: typer.Context,
     assignment: AssignmentName,
     submissions: Annotated[
         Path,
@@ -92,6 +93,7 @@ def grade(
         checker = Checker(load_assignment(assignment), options)
     # The modules and the keys stay to the end, so the collector need never search them, here or in a fork.
     gc.freeze()
+    context.call_on_close(gc.unfreeze)
     found = _class_at(submissions, out, checker.assignment, is_one=bool(prairielearn or student))
     if student:
         found = _as_students(found, student)
