@@ -25,8 +25,8 @@ from grader.immutable import immutable
 
 _SECONDS_FOR_A_SCHEDULER = 15
 _SECONDS_FOR_A_WORKER = 600
-# The judge of a kernel holds PyTorch and a gigabyte of inputs. Dask pauses a worker at 80% of its limit.
-_LEAST_MEMORY_FOR_CODE = 4 << 30
+# The judge of a kernel holds PyTorch and gigabytes of inputs. Dask pauses a worker at 80% of its limit.
+_LEAST_MEMORY_FOR_CODE = 5 << 30
 # The checks keep state of their own, and a timing wants its process to itself.
 _one_at_a_time = threading.Lock()
 

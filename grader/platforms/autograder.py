@@ -198,7 +198,7 @@ def run(root: Path) -> None:
     for part in parts:
         if part.needs_a_person:
             print(f"  {part.id}: {part.verdict}. {part.result.alert or part.result.message.splitlines()[-1][:300]}")
-        elif part.kind == "code":
+        elif part.kind == "code" and part.result.instructor_note:
             print(f"({part.id}: {part.result.instructor_note})")
 
 

@@ -74,6 +74,7 @@ def read_sheet(file: Path, is_header: Callable[[Sequence[str], Sequence[str]], b
         raise SheetError(f"{file} is a workbook or UTF-16 text. Save it as CSV UTF-8.")
     start = _BYTE_ORDER_MARK * text.startswith(_BYTE_ORDER_MARK)
     line_end = match[0] if (match := re.search(r"\r\n|\n|\r", text)) else "\n"
+    has_one_column = not any(separator in text for separator in _SEPARATORS)
     for separator in _SEPARATORS:
         try:
             rows = list(csv.reader(io.StringIO(text.removeprefix(start), newline=""), delimiter=separator))
@@ -81,6 +82,7 @@ def read_sheet(file: Path, is_header: Callable[[Sequence[str], Sequence[str]], b
             raise SheetError(f"{file} could not be read: {error}") from None
         filled = [at for at, row in enumerate(rows) if any(map(str.strip, row))]
         for at, below in zip(filled[:_HEADER_WITHIN], [*(rows[at] for at in filled[1:]), []], strict=False):
-            if len(rows[at]) > 1 and is_header(list(map(folded, rows[at])), below):
+            is_split = len(rows[at]) > 1 or has_one_column
+            if is_split and is_header(list(map(folded, rows[at])), below):
                 return Sheet(rows, at, separator, start, line_end)
     raise SheetError(f"{file} has no row of titles with {wanted}.")

@@ -168,3 +168,12 @@ def test_a_stored_handout_of_version_2_keeps_its_own_numbers(term, monkeypatch):
     monkeypatch.chdir(term.root / "handouts" / "s1")
     shutil.copy(Path(__file__).parents[1] / "formats" / "handout-2.json", "_grader/handout.json")
     assert grader.check("q.size", "30720").verdict == "correct"
+
+
+@pytest.mark.parametrize("roster", ["id\ns1\n002\n", "\ufeffSpring term\r\n\r\nStudent ID\r\nS1\r\n2\r\n"])
+def test_a_roster_of_ids_alone_will_do(term, roster):
+    term.release()
+    for student in ("s1", "002"):
+        term.hand_in(student, term.numbers(student))
+    term.write("roster.csv", roster)
+    assert set(term.grade("--roster", term.roster).values()) == {(4, 0)}
