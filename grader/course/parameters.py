@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from grader.algebra.constants import value_of
 from grader.course.drawing import Choice, choice_of
-from grader.course.settings import Fields, Settings
+from grader.course.settings import Fields, OneOrMany, Settings
 from grader.expr.arithmetic import NoValue
 from grader.expr.balls import centre
 from grader.expr.matrices import Value, cells, mapped
@@ -29,9 +29,7 @@ _MOST_TRIES = 2000
 
 class ParameterFields(Settings):
     parameters: dict[str, str | list[str]] = Field(default_factory=dict)
-    conditions: Annotated[list[str], BeforeValidator(lambda each: [each] if isinstance(each, str) else each)] = Field(
-        default_factory=list
-    )
+    conditions: OneOrMany[str] = ()
     common: dict[str, str | list[Any]] = Field(default_factory=dict)
     """The values for a class that all gets one handout."""
 

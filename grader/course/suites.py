@@ -5,19 +5,13 @@ import contextlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
-from pydantic import BeforeValidator, Field, PrivateAttr
+from pydantic import Field, PrivateAttr
 
 from grader.course.files import packed
-from grader.course.settings import Fields, Settings
+from grader.course.settings import Fields, OneOrMany, Settings
 
-T = TypeVar("T")
-_OneOrMany = Annotated[
-    tuple[T, ...],
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
-    Field(json_schema_extra={"or_one": True}),
-]
 _PYTHON_FILE = r"(?:[A-Za-z_]\w*/)*[A-Za-z_]\w*\.py"
 
 Package = Annotated[
@@ -29,11 +23,11 @@ Package = Annotated[
 class Suite(Settings):
     file: str = Field(pattern=rf"^{_PYTHON_FILE}$")
     """The student's module, for which the fixture `student` stands."""
-    defines: _OneOrMany[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]] = Field(min_length=1)
+    defines: OneOrMany[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]] = Field(min_length=1)
     """The functions and classes that the student writes for this part."""
-    tests: _OneOrMany[Annotated[str, Field(pattern=rf"^{_PYTHON_FILE}(?:::\w+)*$")]] = ()
+    tests: OneOrMany[Annotated[str, Field(pattern=rf"^{_PYTHON_FILE}(?:::\w+)*$")]] = ()
     """Files, or tests in them, as pytest names them."""
-    barred_ops: _OneOrMany[str] = ()
+    barred_ops: OneOrMany[str] = ()
     seconds: float = Field(default=20, gt=0, allow_inf_nan=False)
     memory_bytes: int = Field(default=8_000_000_000, gt=0)
     _mentions: tuple[str, ...] = PrivateAttr(())

@@ -15,23 +15,21 @@ def requirements(wheel: str, packages: Sequence[str] = (), *, kernels: bool) -> 
 
     `wheel` is a relative path, or the bare name of a file that students get apart from their handouts.
     """
-    places = []
+    places, pin = [], ""
     if not wheel.startswith("."):
         # Its version has a local part, which no index may offer. So pip finds this very file or nothing.
         name, release = wheel.split("-")[:2]
         places = [f"# Put {wheel} into this folder, or beside it.", "--find-links .", "--find-links .."]
-        wheel = f"{name}{{}}=={release}"
-    else:
-        wheel += "{}"
+        wheel, pin = name, f"=={release}"
     with_torch = f"{_LINUX} or ({_APPLE_SILICON})"
     torches = [each for each in packages if package_name(each).startswith("torch")]
     lines = [
         *places,
-        wheel.format(""),
+        wheel + pin,
         *(f"{each} ; {with_torch}" if each in torches else each for each in dict.fromkeys(packages)),
     ]
     if kernels:
-        lines.append(f"{wheel.format('[kernels]')} ; {with_torch}")
+        lines.append(f"{wheel}[kernels]{pin} ; {with_torch}")
     if (kernels or "torch" in packages) and find_spec("torch"):
         torch = version("torch").partition("+")[0]
         lines += [
