@@ -202,9 +202,11 @@ class Marking(Pages):
             now = (each for each in desk.answers_to(part) if each.alias in named)
             return [each for each in now if self._is_news(each, seen) or _is_anothers(each, me)]
 
+        # In this order, since the same form may be saved by another request between the two.
+        is_contested = bool(contested())
         is_new = any(self._is_news(each, seen) for each in entries)
         # An earlier release's form has no field for the marker, and nothing with which to answer the question.
-        if is_new or not contested() or field(form, "replace") or "marker" not in form:
+        if is_new or not is_contested or field(form, "replace") or "marker" not in form:
             if action in _WITHDRAWALS:
                 counts = desk.take_back(entries, me, seen, all_of_them=action == "clear")
             elif mark:
