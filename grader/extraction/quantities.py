@@ -20,7 +20,7 @@ SQUARED = "²"
 STATISTICS = ("mean", "variance", "covariance", "probability", "entropy", "rank", "determinant", "trace")
 _LONGEST_LABEL = 150
 _PARTIALS = ("∂", "d", "δ")
-_ALIKE = {"ℓ": "l", "ϵ": "ε"}
+_ALIKE = {"ℓ": "l", "ϵ": "ε", "cup": "∪", "∨": "∪", "cap": "∩"}
 _IN_OUTLINE = {"[": "(", "]": ")", "⦃": "(", "⦄": ")", ";": "|", "‖": "||", "ln": "log", "Pr": "P", "p": "P", "⊤": "T"}
 _LAYER = re.compile(r"[(\[](\d+|[A-Za-z](?:[-+]\d)?)[)\]]|^[\u0300-\u036f]*(\d+|[lL](?:[-+]\d)?)$")
 
@@ -65,6 +65,8 @@ class Quantity:
     """Its text without what two people often write differently, such as the kind of a bracket."""
     point: tuple[Lexeme, ...] = ()
     """Where it is evaluated, as after the bar of `f'|_{x = 0}`."""
+    body: tuple[Lexeme, ...] = ()
+    """What is differentiated."""
 
 
 def quantity_of(label: _Lexemes) -> Quantity:
@@ -196,7 +198,7 @@ def _derivative(body: _Lexemes, by: tuple[Named | None, ...]) -> Quantity | None
     inner = _taken_apart(body) if body else None
     # In `∂z^2/∂x` the 2 may number a layer.
     name = _name(body) if not inner or (inner.name and inner.name.base.endswith(SQUARED)) else inner.name
-    return Quantity("", name, (*(inner.by if inner else ()), *by))
+    return Quantity("", name, (*(inner.by if inner else ()), *by), body=tuple(body))
 
 
 def _primed(lexemes: _Lexemes) -> Quantity | None:

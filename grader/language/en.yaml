@@ -219,6 +219,7 @@ roles:
   permits: [may]
   inside_noun_phrase: [<article>, <copula>, <value_noun>, <scales>, its, your, down, out, new]
   how: [how]
+  how_many_of: [how many of]
   starts_predicate: [<auxiliary>, <modal>, would]
   which: [which]
   of: [of]
@@ -434,6 +435,9 @@ roles:
   factor: [factor]
   up_to: [to, through]
   direction: [eigenvector, direction, component, normal]
+  angle: [angle, angles, degrees, radians]
+  shape: [shape, size, dimension, dimensions, volume]
+  locus: [boundary, boundaries, hyperplane, plane, line, surface]
   locates: [at]
   asks_for_place: [<locates>, where, which, point, points, location, position]
   # Stands for the sign in "# of layers".

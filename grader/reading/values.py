@@ -9,6 +9,7 @@ from itertools import chain, pairwise
 from grader.expr import operations as ops
 from grader.expr.errors import Misfit, NotationError, PastLimit, ShapeError, Span, UnknownSymbol, Unreadable
 from grader.expr.faults import OperandFault
+from grader.expr.laws import BY_WORD
 from grader.expr.operators.arrays import ARRAY, TRANSPOSE, TUPLE
 from grader.expr.operators.basic import PRODUCT
 from grader.expr.operators.conditions import INDICATOR
@@ -32,6 +33,7 @@ from grader.immutable import immutable
 from grader.lexing.answers import lex
 from grader.lexing.lexemes import Lexeme, split
 from grader.lexing.macro_names import without_style_macros
+from grader.lexing.vocabulary import FUNCTIONS
 from grader.parsing.guesses import guesses
 from grader.parsing.parser import Parser
 from grader.parsing.relations.conditions import joined, links
@@ -246,6 +248,11 @@ def read_numbers(text: str, table: Table, form: Form) -> Reading:
     return replace(reading, others=lambda: chain(reading.others(), _reordered(reading.values[-1])))
 
 
+def _is_one_number(head: str) -> bool:
+    """As `max(a, b)` is. The arguments of a law, such as `Beta(3, 7)`, may be the entries that are asked for."""
+    return head in FUNCTIONS and head.capitalize() not in BY_WORD
+
+
 def _is_turned(misfit: WrongShape, form: Form) -> bool:
     return misfit.node.shape[::-1] == form.shape
 
@@ -342,7 +349,7 @@ class _ValueParser:
             # So may `32 × 32` and `Beta(3, 7)` hold them.
             marks = [each.text for side in claim.candidates[-1].sides[:1] for each in side.lexemes]
             joints = sum(map(marks.count, ",×x*" if self.form.numeric else ","))
-            may_hold_entries = 1 < joints + 1 == self.form.entry_count and marks[0] not in ("max", "min")
+            may_hold_entries = 1 < joints + 1 == self.form.entry_count and not _is_one_number(marks[0])
             if has_entries and error.node.shape == SCALAR and (claim.has_other_statements or may_hold_entries):
                 raise Unreadable(ReadingFault.ENTRIES_MISSING) from None
             raise

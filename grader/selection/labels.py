@@ -16,12 +16,14 @@ from grader.language.lexicon import words
 from grader.lexing.heads import is_bare_name
 from grader.lexing.lexemes import Lexeme, joined_text, mark, top_level
 from grader.lexing.vocabulary import FUNCTIONS
+from grader.selection.relatives import has_other_arguments, inner_parts, is_function_of
 
 _INVERTIBLE = ("log", "ln", "exp")
 _ENCLOSING = ("\\frac", "sqrt")
 _LONGEST_SCALED = 30
 """In lexemes."""
 _MOMENTS = {"mean", "variance", "covariance"}
+_OF_MATRICES = {"rank", "determinant", "trace"}
 
 
 class Fit(IntEnum):
@@ -51,7 +53,8 @@ class Label:
     """Whether it is evaluated somewhere, and what is asked for is not, or the other way round."""
 
 
-_OF_ANOTHER_LAYER = Label(Fit.OTHER, has_other_argument=True)
+_RELATED = Label(Fit.OTHER, has_other_argument=True)
+"""It names something else, but so nearly what is asked for that a value under it may be meant as the answer."""
 
 
 def label_of(statement: Statement, asked: Asked, table: Table) -> Label:
@@ -128,6 +131,8 @@ def _label(lexemes: Sequence[Lexeme], asked: Asked, table: Table, given: Quantit
     unscaled = _without_factor(lexemes) if best.fit is Fit.UNKNOWN else ()
     if unscaled and _label(unscaled, asked, table).fit > Fit.UNKNOWN:
         return Label(Fit.OTHER)
+    if best.fit is Fit.UNKNOWN and any(_is_built_from(lexemes, each, table) for each in asked.quantities):
+        return _RELATED
     theirs = [_compared(given, each, table, lexemes[0]) for other in asked.siblings for each in other.quantities]
     is_theirs = any(each.fit > max(best.fit, Fit.UNKNOWN) and not each.indices for each in theirs)
     # `2 θ = …` and `θ / (1 - θ) = …` are still to be solved for θ.
@@ -136,10 +141,22 @@ def _label(lexemes: Sequence[Lexeme], asked: Asked, table: Table, given: Quantit
     plain = [each for each in plain if not table.letter(each.text)]
     names = [each.name.base for each in asked.quantities[: len(asked.names)] or plain if each.name and not each.by]
     is_named = bool(given.by or given.argument or (given.name and not given.name.base.endswith(SQUARED)))
+    is_named |= joined_text(lexemes[:2]).startswith("argm")
     is_unsolved = not is_named and any(each.text in names for _, each in top_level(lexemes))
     is_unsolved &= lexemes[0].text not in FUNCTIONS or lexemes[0].text in _INVERTIBLE
     is_unsolved |= lexemes[0].text in _ENCLOSING and not given.by and any(each.text in names for each in lexemes)
     return Label(Fit.OTHER) if is_theirs or (is_unsolved and best.fit is Fit.UNKNOWN) else best
+
+
+def _is_built_from(label: Sequence[Lexeme], wanted: Quantity, table: Table) -> bool:
+    if wanted.name and wanted.text == wanted.name.base:
+        return is_function_of(label, wanted.text)
+    # Most labels lack one of its letters, and need not be taken apart.
+    names = [each.base for each in (wanted.name, *wanted.by) if each] or filter(str.isalpha, wanted.argument)
+    if not all(name in joined_text(label).replace("ℓ", "l") for name in names):
+        return False
+    parts = (_compared(quantity_of(part), wanted, table, part[0]) for part in inner_parts(label))
+    return any(each.fit is Fit.EXACT and not each.indices for each in parts)
 
 
 def _without_factor(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
@@ -154,8 +171,8 @@ def _compared(given: Quantity, wanted: Quantity, table: Table, near: Lexeme) -> 
         return Label(Fit.EXACT)
     if given.outline == wanted.outline != "" and not (given.name and wanted.name):
         return Label(Fit.LOOSE)
-    if _is_conditioned_otherwise(given, wanted):
-        return Label(Fit.OTHER, has_other_argument=True)
+    if _is_conditioned_otherwise(given, wanted) or has_other_arguments(given, wanted):
+        return _RELATED
     if (fit := _of_statistics(given, wanted)) is not None:
         return Label(fit)
     if given.name and wanted.name and given.name.base == wanted.name.base + SQUARED and not (given.by or wanted.by):
@@ -175,7 +192,7 @@ def _compared(given: Quantity, wanted: Quantity, table: Table, near: Lexeme) -> 
     elif given.name and wanted.name and _is_same_base(given.name, wanted.name):
         ours, theirs = _aligned(given.name, wanted.name)
         if ours.layer.isdigit() and theirs.layer.isdigit() and ours.layer != theirs.layer:
-            return _OF_ANOTHER_LAYER
+            return _RELATED
         label = _of_names(ours, theirs, table, near)
     else:
         return Label(Fit.UNKNOWN)
@@ -199,7 +216,8 @@ def _is_conditioned_otherwise(given: Quantity, wanted: Quantity) -> bool:
 def _of_statistics(given: Quantity, wanted: Quantity) -> Fit | None:
     """How `E[X]` and `Var(X)` fit what is asked for. None if their being statistics does not settle it."""
     if given.statistic != wanted.statistic:
-        return Fit.OTHER if {given.statistic, wanted.statistic} <= _MOMENTS else None
+        both = {given.statistic, wanted.statistic}
+        return Fit.OTHER if both <= _MOMENTS or both <= _OF_MATRICES else None
     if given.statistic and given.argument.lower() == wanted.argument.lower():
         is_same = _subscript(given) == _subscript(wanted) or not (given.name and wanted.name)
         return Fit.EXACT if is_same else None
@@ -239,10 +257,12 @@ def _of_derivatives(given: Quantity, wanted: Quantity, table: Table, near: Lexem
             return Label(Fit.OTHER)
         ours, theirs = _aligned(_with_index_lowered(ours, theirs), theirs)
         if len(given.by) == 1 and _is_other_layer(ours, theirs):
-            return _OF_ANOTHER_LAYER
+            return _RELATED
         variable = _of_names(replace(ours, marks=""), replace(theirs, marks=""), table, near)
         fit, case = min(fit, variable.fit), variable.case or case
         indices, asked_indices = indices + variable.indices, asked_indices + variable.asked_indices
+    if wanted.name and not given.name and is_function_of(given.body, wanted.name.base):
+        return _RELATED
     if not (given.name and wanted.name):
         fit = min(fit, Fit.LOOSE)
     elif given.name.base.lower() != wanted.name.base.lower():
@@ -252,7 +272,7 @@ def _of_derivatives(given: Quantity, wanted: Quantity, table: Table, near: Lexem
         is_taken = any(spelling[0] == given.name.base for spelling, _ in symbols[0])
         fit = min(fit, Fit.OTHER if is_taken and not is_alias else Fit.LOOSE)
     elif _is_other_layer(*_aligned(given.name, wanted.name)):
-        return _OF_ANOTHER_LAYER
+        return _RELATED
     elif _are_indices(given.name, table) and not wanted.name.subscript and len(wanted.by) == len(indices) == 1:
         indices = given.name.subscript + indices
     return Label(fit, indices=indices, asked_indices=asked_indices, case=case)

@@ -115,6 +115,8 @@ def select_relations(
         groups = [[each] for each in bare_answers(unsaid, has_subject=has_subject)]
     if not groups:
         is_understood = found and not qualifiers.may_state_bound(document.text) and not has_subject
+        # A boundary is often given as the formula that is 0 on it.
+        is_understood = is_understood and not words.locus.among(asked.words)
         fault = (Misfit if is_understood else Unreadable)(SelectionFault.NO_RELATION)
         return RelationClaim((), [Bystander(each.lexemes, each.span) for each in found], fault)
     is_sure &= not any(_follows_comma(_DECIMAL_COMMA, each, document.text) for group in groups for each in group)

@@ -61,7 +61,18 @@ def test_an_equation_that_is_still_to_be_solved_earns_nothing(tmp_path, left):
         ("By what factor does it grow?", "2", "by a factor of 0", "wrong"),
         ("Give an eigenvector.", "'(0, 1)'", "(0, -3)", "review"),
         ("Give an eigenvector.", "'(0, 1)'", "(3, 0)", "wrong"),
+        ("Give an eigenvector.", "'(2, 3)'", r"\frac{1}{\sqrt{13}} (2, 3)", "review"),
         ("Give the output's shape.", "'(8, 8, 3)'", "8 × 8 × 3", "unreadable"),
+        ("Give the output's shape.", "'(8, 8, 3)'", "(3, 8, 8)", "review"),
+        ("Give the output's shape.", "'(8, 8, 3)'", "(8, 3, 3)", "wrong"),
+        ("What is the angle between them?", "90", r"\pi/2", "review"),
+        ("What is the angle between them?", r"\pi/2", "90", "review"),
+        ("What is the angle between them?", "90", "45", "wrong"),
+        ("How many of the 10 points are misclassified?", "2", "2/10", "review"),
+        ("What is the error on the 10 points?", "0.2", "2 errors", "review"),
+        ("What is the error on the 10 points?", "0.2", "3 errors", "wrong"),
+        ("What is the variance?", "4", r"\sigma = 4", "review"),
+        ("What is the variance?", "4", r"\sigma^2 = 4", "correct"),
         ("Give the posterior's parameters.", "'(3, 7)'", "Beta(3, 7)", "unreadable"),
         ("How many are misclassified?", "2", "2 (20%)", "review"),
         ("What is $P(A|B)$?", "0.3", "P(B|A) = 0.3", "review"),
@@ -91,3 +102,13 @@ def test_two_named_results_are_no_hedge(tmp_path):
 def test_a_range_for_the_opposite_outcome_goes_to_a_person(tmp_path, answer, expected):
     result = judge(tmp_path, "kind: relation", "key: w < 2", statement="For which $w$ does it converge?")
     assert result(answer).verdict == expected
+
+
+def test_a_boundary_that_is_given_as_a_bare_formula_goes_to_a_person(tmp_path):
+    result = judge(tmp_path, "kind: relation", "key: x + 2 y = 3", statement="Give the decision boundary.")
+    assert result("x + 2y - 3").verdict == "unreadable"
+
+
+def test_an_upside_down_transpose_counts_only_before_a_factor(tmp_path):
+    assert judge(tmp_path, "kind: formula", "key: w^T v")(r"w^\perp v").verdict == "correct"
+    assert judge(tmp_path, "kind: formula", "key: w^T")(r"w^\perp").verdict == "unreadable"

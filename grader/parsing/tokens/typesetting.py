@@ -6,11 +6,12 @@ Braces that only group for TeX are dropped, as in `{\sum_i} x_i`, and scripts wi
 from collections.abc import Sequence
 
 from grader.expr.symbols import Table
-from grader.lexing.lexemes import Lexeme, closes, group_end, joined_text, mark, split, text_at, top_level
+from grader.lexing.lexemes import Lexeme, closes, group_end, joined_text, mark, opens, split, text_at, top_level
 from grader.lexing.names import spelling_of
 from grader.parsing.tokens.indices import script_end, unbraced
 
-_TRANSPOSES = ("tr", "(T)", "bot", "perp", "transpose", "τ")
+_TRANSPOSES = ("tr", "(T)", "transpose", "τ")
+_UPSIDE_DOWN = ("bot", "perp")
 _BARS = ("|", "‖")
 
 
@@ -72,6 +73,10 @@ def _tidy_script(lexemes: list[Lexeme], at: int, table: Table) -> None:
         lexemes[at:end] = inside
     elif sign.text == "_" and _is_written_size(lexemes, at, inside):
         del lexemes[at:end]
+    elif sign.text == "^" and joined_text(inside) in _UPSIDE_DOWN:
+        # Before a factor it is a mistyped ⊤. Alone, `v^⊥` is what is orthogonal to v.
+        if end < len(lexemes) and (lexemes[end].kind in ("word", "letter") or opens(lexemes[end])):
+            lexemes[at + 1 : end] = [mark("⊤", inside[0])]
     elif sign.text == "^" and inside and (scripts := _superscripts(inside, table)):
         lexemes[at:end] = [each for script in scripts for each in (sign, mark("{", sign), *script, mark("}", sign))]
 
