@@ -134,7 +134,8 @@ class Asked:
             if word == FORMULA:
                 formula, ending = next(formulas)
                 # In "the $k$ nearest points" it only describes a noun, and in "which value of $k$ works" it does not.
-                describes = is_topic(following) and not (previous in words.of and words.which.among(said))
+                is_noun = is_topic(following) and not (previous in words.of and following.endswith(("ed", "ing")))
+                describes = is_noun and not (previous in words.of and words.which.among(said))
                 if is_open and statistic and previous in words.of and not ending and not is_topic(following):
                     yield statistic_of(statistic, split(scan(formula), "=")[0][0])
                     is_open = False
@@ -151,7 +152,7 @@ class Asked:
             elif is_open and _is_derivative(word, following):
                 order = 1 + (word in words.second_derivative or previous in words.second)
             elif word in words.of:
-                is_open &= bool(order or statistic) or previous in words.value_noun or previous == FORMULA
+                is_open &= bool(order or statistic) or previous in words.gives_value_of or previous == FORMULA
             elif len(word) > 3 and statistic_named(word):
                 statistic = statistic_named(word)
             elif not (

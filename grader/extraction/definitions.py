@@ -34,6 +34,7 @@ def take_definitions(
     kept, taken, new, restated = [], [], [], []
     if not table.open and 1 < len(found) <= _MOST_NAMES * 2:
         found = _with_spoken_definitions(with_descriptions_spelt(found, table), table)
+        found = [_with_name_first(each, found, table) for each in found]
     uses, is_announced = _Uses(found, table), False
     previous: Statement | None = None
     for statement in found:
@@ -53,7 +54,17 @@ def take_definitions(
             kept.append(replace(statement, before=(words.explains.plainest,)) if goes_on else statement)
             continue
         taken.append(statement)
-    return kept, Definitions(taken, new, restated)
+    off_diagonal = [each for each in new if _is_zero_off_diagonal(each, new)]
+    taken = [each for each in taken if not any(each.chain.members[-1] is zero.source for zero in off_diagonal)]
+    return kept, Definitions(taken, [each for each in new if each not in off_diagonal], restated)
+
+
+def _is_zero_off_diagonal(macro: Symbol, macros: Sequence[Symbol]) -> bool:
+    """`D_{ij} = 0` adds nothing to `D_{ii} = …`."""
+    is_zero = len(set(macro.parameters)) == 2 and joined_text(macro.source) == "0"
+    return is_zero and any(
+        each.name == macro.name and len(set(each.parameters)) == 1 < len(each.over) for each in macros
+    )
 
 
 def _with_spoken_definitions(found: Sequence[Statement], table: Table) -> list[Statement]:
@@ -83,6 +94,22 @@ def _with_spoken_definitions(found: Sequence[Statement], table: Table) -> list[S
                 continue
         out.append(second)
     return out
+
+
+def _with_name_first(statement: Statement, found: Sequence[Statement], table: Table) -> Statement:
+    """Turn "putting A B = C" round, if C is a new letter that the page has not given a value, and uses further on."""
+    if not words.names_anew.among(statement.before[-2:]):
+        return statement
+    members, signs = statement.chain.members, statement.chain.signs
+    if len(members) != 2 or signs[0].text != "=" or len(members[0]) < 2 or is_bare_name(members[0]):
+        return statement
+    name = [each for each in members[1] if each.text not in "{}"]
+    if len(name) != 1 or not is_bare_name(name) or any(each.label == (name[0].text,) for each in found):
+        return statement
+    turned = replace(statement, lexemes=[*name, signs[0], *members[0]])
+    macro, later = _macro(turned, table), [each for each in found if each.span > statement.span]
+    is_new = macro and macro.spellings[0] not in table.by_spelling
+    return turned if macro and is_new and _Uses(later, table).is_used(macro, turned) else statement
 
 
 def _stands_for(body: Statement) -> bool:

@@ -3,6 +3,7 @@
 They differ in what they rewrite first. `9,000` is one number only where a number is asked for, for example.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from grader.extraction.definitions import take_definitions
 from grader.extraction.faults import ExtractionFault
 from grader.extraction.foreign import with_foreign_words_as_prose
 from grader.extraction.form import Form
+from grader.extraction.instances import has_only_sizes, without_instances
 from grader.extraction.magnitudes import with_magnitudes_read
 from grader.extraction.shorthands import is_shorthand, with_shorthands_renamed
 from grader.extraction.statements import Definitions, Document, Statement
@@ -23,10 +25,11 @@ from grader.extraction.variables import with_variables_marked
 from grader.language.lexicon import words
 from grader.lexing.answers import Lexed
 from grader.lexing.heads import is_bare_name
-from grader.lexing.lexemes import SIMILAR, Lexeme, group_end, mark, split, top_level
+from grader.lexing.lexemes import SIMILAR, Lexeme, group_end, mark, split, text_at, top_level
 from grader.lexing.vocabulary import MEMBERSHIPS, RELATIONS
 from grader.limits import Limits
 
+_THOUSANDS = re.compile(r"\d\{?,\}?\d{3}")
 _CHARACTERS_A_STATEMENT = 50
 """Statements are weighed against one another, so their number is limited too, in step with the length of an answer."""
 
@@ -45,6 +48,9 @@ def extract_for_value(lexed: Lexed, table: Table, form: Form) -> Document:
         lexemes = numerals.with_percent_signs(numerals.with_commas_read(lexemes, lexed.text))
         lexemes = numerals.with_times_as_word(lexemes, table, form.asked.text)
         lexemes = with_magnitudes_read(with_count_in_digits(lexemes, form.asked), table, form.unit, form.asked)
+    is_count = not form.numeric and form.shape == SCALAR and has_only_sizes(table)
+    if is_count and _THOUSANDS.search(lexed.text):
+        lexemes = numerals.with_commas_read(lexemes, lexed.text)
     if not form.numeric:
         lexemes = with_variables_marked(lexemes)
     elif not form.has_unit:
@@ -60,8 +66,10 @@ def extract_for_value(lexed: Lexed, table: Table, form: Form) -> Document:
     if form.has_unit:
         lexemes = lexemes if form.per else units.without_asked_scope(lexemes, form.asked)
         lexemes, found = units.with_units(lexemes, table, any_word=form.numeric)
-    if form.is_dimensions:
-        lexemes = tuples.with_dimensions_listed(lexemes)
+    if form.is_count or form.asks_for_shape:
+        lexemes = _without_bullet(lexemes, lexed.text)
+    if form.asks_for_shape:
+        lexemes = tuples.with_dimensions_listed(lexemes, table)
     if not lexed.boxes or any(
         each.text in words.case_word and each.start in range(*lexed.boxes[-1]) for each in lexemes
     ):
@@ -69,7 +77,8 @@ def extract_for_value(lexed: Lexed, table: Table, form: Form) -> Document:
     lexemes = piecewise.with_intervals_as_inequalities(lexemes)
     has_delimiters = any(lexeme.kind == "span" for lexeme in lexemes)
     document = _document(lexed, tuples.with_entries_labelled(_with_assignment(lexemes), form.labels), table)
-    document = replace(document, statements=[without_step_numbers(each, table) for each in document.statements])
+    statements = [without_step_numbers(each, table) for each in document.statements]
+    document = replace(document, statements=without_instances(statements, table) if is_count else statements)
     return replace(document, has_delimiters=has_delimiters, units=found.by_start, common_unit=found.common)
 
 
@@ -135,6 +144,14 @@ def _with_definitions_opened(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
             if signs and is_bare_name(members[0]) and out[index + 2].kind == "span":
                 out[index : end + 1] = out[index + 1 : end]
     return out
+
+
+def _without_bullet(lexemes: Sequence[Lexeme], text: str) -> list[Lexeme]:
+    """No count or size is negative, so a dash and a space before one mark an item of a list."""
+    first = next((at for at, each in enumerate(lexemes) if each.kind != "break"), 0)
+    is_bullet = text_at(lexemes, first) == "-" and not lexemes[first].maths and text[lexemes[first].end :][:1] == " "
+    is_sum = any(each.text == "+" for each in lexemes)
+    return [*lexemes[:first], *lexemes[first + (is_bullet and not is_sum) :]]
 
 
 def _with_proportions_as_equations(lexemes: Sequence[Lexeme]) -> list[Lexeme]:

@@ -51,6 +51,18 @@ class Form:
         """Whether the question asks how many are enough, so that "at least 30" gives it as 30."""
         return self.numeric and bool(words.asks_for_least.find(self.asked.text.lower()))
 
+    @property
+    def is_count(self) -> bool:
+        """Whether the question asks how many things there are, which is no share and not negative."""
+        if not words.how.among(self.asked.words) or words.percentage.among(self.asked.words) or "%" in self.unit:
+            return False
+        return bool(words.asks_for_count.find(self.asked.text.lower()))
+
+    @property
+    def asks_for_shape(self) -> bool:
+        """Whether `×` separates the entries, by the part's setting or by the question's words."""
+        return self.is_dimensions or (self.entry_count != 1 and not self.labels and words.shape.among(self.asked.words))
+
     def may_be_its_unit(self, written: str) -> bool:
         first, own = written.partition(" ")[0], self.unit.partition("/")[0].strip()
         if is_memory_unit(own):

@@ -24,6 +24,7 @@ def with_magnitudes_read(lexemes: Sequence[Lexeme], table: Table, unit: str, ask
         is_taken = is_letter and (
             table.letter(lexeme.text) or is_memory_unit(unit) or following in ("_", "^") or is_applied
         )
+        is_taken = is_taken or (is_letter and lexeme.text in asked.names)
         power = _power(lexeme) or (0 if unit or lexeme.text.lower() in asked.words else _power_of_operations(lexeme))
         if number is not None and not is_taken and power and _may_grow(out, number):
             digits = out[number].text

@@ -1,11 +1,14 @@
 """Rewriting for an answer that is several values."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
+from grader.expr.symbols import Table
 from grader.extraction.form import Labels, entry_labelled
 from grader.language.lexicon import words
 from grader.lexing.lexemes import Lexeme, closes, group_end, mark, opens, split, text_at, top_level
+from grader.lexing.names import letters
 from grader.lexing.vocabulary import OPERATORS
 
 _LONGEST_SHAPE = 40
@@ -39,14 +42,15 @@ def with_entries_labelled(lexemes: Sequence[Lexeme], labels: Labels) -> list[Lex
     return out
 
 
-def with_dimensions_listed(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+def with_dimensions_listed(lexemes: Sequence[Lexeme], table: Table) -> list[Lexeme]:
     """Rewrite an array's shape, as `3 × 4`, `3 by 4` or `R^{3 × 4}`, as `3, 4`."""
     texts = [lexeme.text for lexeme in lexemes]
     if "R" in texts and texts[texts.index("R") + 1 :][:2] == ["^", "{"]:
         start = texts.index("R") + 2
         lexemes = lexemes[start + 1 : group_end(lexemes, start)]
+    lexemes = [piece for each in lexemes for piece in _cut_at_times(each, table)]
     out = list(lexemes)
-    for start, stop in reversed(list(_runs(lexemes))):
+    for start, stop in reversed(list(_runs(lexemes, table))):
         # In `(2 × 3, 4)` the product is one of the sizes.
         is_entry = any(each.text == "," for each in lexemes[max(start - 1, 0) : stop + 1]) and _is_in_brackets(
             lexemes, start
@@ -67,10 +71,22 @@ def _is_times(lexeme: Lexeme) -> bool:
     return lexeme.text in ("×", "x", "X", "*") or lexeme.text in words.by_size
 
 
-def _runs(lexemes: Sequence[Lexeme]) -> Iterator[tuple[int, int]]:
-    """The stretches that hold only numbers and signs for "times"."""
+def _is_size(lexeme: Lexeme, table: Table) -> bool:
+    symbol = table.letter(lexeme.text)
+    return lexeme.kind == "number" or (symbol is not None and symbol.domain.kind == "size")
+
+
+def _cut_at_times(word: Lexeme, table: Table) -> list[Lexeme]:
+    """`nxd` is three lexemes, where n and d are sizes."""
+    pieces = letters([word]) if word.kind == "word" and "x" in word.text[1:2] and not table.letter("x") else []
+    is_shape = pieces and all(_is_size(each, table) for each in pieces[::2]) and all(map(_is_times, pieces[1::2]))
+    return [replace(each, kind="word", word="") for each in pieces] if is_shape else [word]
+
+
+def _runs(lexemes: Sequence[Lexeme], table: Table) -> Iterator[tuple[int, int]]:
+    """The stretches that hold only sizes and signs for "times"."""
     start = 0
-    for is_size, run in groupby(lexemes, lambda each: each.kind == "number" or _is_times(each)):
+    for is_size, run in groupby(lexemes, lambda each: _is_size(each, table) or _is_times(each)):
         stop = start + len(list(run))
         if is_size:
             yield start, stop

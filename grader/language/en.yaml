@@ -156,6 +156,7 @@ roles:
     <reworks>, overrides, edit, correction, reflection, retract]
   # These also tell of the work that led to it, and revise it only beside one of `obliges` or a word that points back.
   reworks: [subtract, drop, swap, swapped, flip, flipped, reverse, reversed]
+  before_object: [<article>, <mine>, of]
   stands_for_value: [<answer_noun>, it]
   obliges: [<turns>, must, need, needs, should, still, forgot, to, then, finally, now, sign, signs]
   scales_this: [times this, times that, this _? divided, this _? multiplied]
@@ -219,6 +220,7 @@ roles:
   permits: [may]
   inside_noun_phrase: [<article>, <copula>, <value_noun>, <scales>, its, your, down, out, new]
   how: [how]
+  asks_for_count: [how many]
   how_many_of: [how many of]
   starts_predicate: [<auxiliary>, <modal>, would]
   which: [which]
@@ -234,6 +236,8 @@ roles:
   uses_gradient: [descent, ascent, step, update, method, boosting]
   second: [second]
   # After one of these, "for" names what is asked for, as in "solve for w".
+  # "The update of w" is a value of w, and "the density of y" is none of y.
+  gives_value_of: [<value_noun>, update, rule]
   asks_for: [solve, <value_noun>, equation, solution, rule]
   # What is said of a random variable or a matrix, in words and as a label such as `Var(X)`.
   statistic_mean: [mean, expectation, expected, average, E]
@@ -254,7 +258,7 @@ roles:
   # These open a sentence about one of several settings, as in "On the test set, …".
   opens_setting: [for, "on", with, in, using]
   piece: [first, second, term, part]
-  answer_noun: [answer, result, solution, final]
+  answer_noun: [answer, ans, result, solution, final]
   total: [total, totals, altogether, overall]
   sums_up: [<concludes>, finally, consequently, altogether, overall, combining, putting, together, summing, adding, substituting,
     plugging, simplifying, solving, rearranging, conclude]
@@ -290,6 +294,8 @@ roles:
   counts_those: [<samples> with, <samples> where, <samples> for which, <samples> such that]
   stands_for_previous: [by]
   writes: [write, writing]
+  # After these, the new name may stand last, as in "putting A B = C".
+  names_anew: [<defines>, replacing, putting, setting, substituting, letting, taking, calling]
   denotes: [denote, denoting]
   # A sentence that starts with these, or has one of `specialises` beside an "if", remarks on the result before it.
   sets_against: [compared to, compared with]
@@ -436,7 +442,7 @@ roles:
   up_to: [to, through]
   direction: [eigenvector, direction, component, normal]
   angle: [angle, angles, degrees, radians]
-  shape: [shape, size, dimension, dimensions, volume]
+  shape: [shape, dimension, dimensions, volume]
   locus: [boundary, boundaries, hyperplane, plane, line, surface]
   locates: [at]
   asks_for_place: [<locates>, where, which, point, points, location, position]

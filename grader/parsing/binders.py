@@ -16,12 +16,13 @@ from grader.expr.operators.conditions import AND, CASES, INDICATOR
 from grader.expr.operators.piecewise import MAX, MIN
 from grader.expr.operators.sizes import as_size, size_node
 from grader.expr.symbols import Range
-from grader.expr.tree import Binder, Bound, Name, Node, Op, Operator, is_number, is_op, number, walk
+from grader.expr.tree import Binder, Bound, Dim, Name, Node, Op, Operator, is_number, is_op, number, walk
 from grader.lexing.sets import INFINITE
 from grader.parsing.context import Context
 from grader.parsing.runs import rest
 from grader.parsing.sum_indices import (
     Index,
+    is_index_of,
     is_set_builder,
     is_size,
     only_index,
@@ -68,6 +69,9 @@ def bound(
     written: Sequence[Syntax],
 ) -> Node:
     """A sum, product, maximum or minimum. `body` builds its body, once the indices are in scope, from `written`."""
+    if above and not below and above.rule == "group" and is_index_of(context, above.parts, written):
+        # `\sum^k` runs over k.
+        below, above = above.parts, None
     if above and len(below) == 1 and below[0].rule == "number":
         indices = [Index(only_index(context, written), below[0])]
     else:
@@ -177,6 +181,32 @@ def escaped_index(earlier: Sequence[Node], term: Node) -> str | None:
             node = node.args[2 if isinstance(node, Binder) else -1]
     names = (inner.symbol for inner in walk(term) if isinstance(inner, Name)) if letters else ()
     return next((symbol.name for symbol in names if symbol.dummy and symbol.name in letters), None)
+
+
+def stacked(context: Context, letter: str, entry: Callable[[], Node]) -> Node:
+    """The vector of an entry's values, for all values that its use gives the index."""
+    with context.binding(letter) as variable:
+        body = ops.scalar(entry(), "An entry")
+    length = _length(context, letter, variable)
+    return Binder(STACK, variable, (number(1), size_node(length), body), (length, 1))
+
+
+def tabled(context: Context, letters: Sequence[str], entry: Callable[[], Node]) -> Node:
+    """The same for the two indices of a matrix."""
+    with context.binding(letters[0]) as row, context.binding(letters[1]) as column:
+        body = ops.scalar(entry(), "An entry")
+    height = _length(context, letters[0], row)
+    # In `d_i δ_{ij}` nothing else tells how far j goes.
+    width = _length(context, letters[1], column) if context.ranges.get(column) else height
+    cells = ops.transposed(Binder(STACK, column, (number(1), size_node(width), body), (width, 1)))
+    return Binder(STACK, row, (number(1), size_node(height), cells), (height, width))
+
+
+def _length(context: Context, letter: str, variable: str) -> Dim:
+    whole = _range(context, letter, variable, needed=True)
+    if whole.first != 1 or len(set(context.ranges.get(variable, ()))) > 1:
+        raise Unreadable(TreeFault.UNCLEAR_RANGE, letter=letter)
+    return whole.last
 
 
 def has_loose_index(context: Context, written: Sequence[Syntax]) -> bool:

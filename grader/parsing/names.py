@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,6 +10,7 @@ from grader.expr import operations as ops
 from grader.expr.errors import Misfit, ShapeError, Span, UnknownSymbol, Unreadable
 from grader.expr.latex import latex
 from grader.expr.letters import ACCENTS, letter_latex
+from grader.expr.operators.arrays import DIAGONAL
 from grader.expr.operators.binders import STACK
 from grader.expr.operators.complex_numbers import CONJUGATE
 from grader.expr.operators.conditions import AND, AT_MOST, EQUAL, INDICATOR
@@ -41,6 +43,9 @@ def named(context: Context, syntax: Syntax, arguments: Sequence[Node] = ()) -> N
     if symbol.role == "barred":
         raise Misfit(TreeFault.BARRED_SYMBOL, syntax.span, name=symbol.name)
     count, indices = len(symbol.over), [*shorthand.implied_index(symbol, indices, context.table), *indices]
+    if count and not indices and symbol.role == "macro" and len(symbol.parameters) == count <= 2:
+        with suppress(ShapeError):
+            return _by_its_entries(context, symbol)
     if len(indices) < count:
         return _whole_family(context, syntax, symbol)
     if symbol.role == "macro":
@@ -83,6 +88,19 @@ def _indices(context: Context, name: Syntax) -> list[Node]:
     # In `x_j^{(i)}` the sample is i and the component j.
     written = sorted(name.parts, key=lambda index: index.text != "^")
     return [context.value(item) for index in written for item in index.parts]
+
+
+def _by_its_entries(context: Context, macro: Symbol) -> Node:
+    """`p_i = …` defines the vector p, `A_{ij} = …` the matrix A, and `D_{ii} = …` a diagonal matrix."""
+    letters = [name for name, _ in macro.parameters]
+
+    def entry() -> Node:
+        return context.expansion(macro, [context.scope[each] for each in letters])
+
+    if len(set(letters)) == 1:
+        vector = binders.stacked(context, letters[0], entry)
+        return DIAGONAL(vector) if letters[1:] else vector
+    return binders.tabled(context, letters, entry)
 
 
 def _whole_family(context: Context, syntax: Syntax, symbol: Symbol) -> Node:

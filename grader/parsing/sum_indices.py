@@ -63,6 +63,23 @@ def _index_letters(context: Context, written: Sequence[Syntax]) -> list[str]:
     return list(dict.fromkeys(part.text for part in [part for part in free if _is_new(context, part)] or free))
 
 
+def loose_letters(context: Context, written: Sequence[Syntax]) -> list[str]:
+    """The letters in subscripts that mean nothing outside a sum, where there is no sum to bind them."""
+    inner = [each for syntax in written for each in syntax.walk()]
+    if any(each.rule == "dots" or (each.rule == "function" and each.text in "∑∏") for each in inner):
+        return []
+    subscripts = (part for each in inner if each.rule == "index" for part in each.parts)
+    return list(dict.fromkeys(part.text for part in subscripts if _is_new(context, part)))
+
+
+def is_index_of(context: Context, script: Sequence[Syntax], written: Sequence[Syntax]) -> bool:
+    """Whether it is a letter that stands as an index in a sum's body, and is no size."""
+    if len(script) != 1 or not (letter := bare_name(script[0])) or is_size(script[0]):
+        return False
+    letters, symbol = _index_letters(context, written), script[0].token.symbol
+    return letter in letters or (not letters and symbol is not None and symbol.domain.kind == "index")
+
+
 def uses_letter(written: Sequence[Syntax], letter: str) -> bool:
     return any(bare_name(inner) == letter for each in written for inner in each.walk())
 

@@ -11,7 +11,7 @@ from grader.expr import catalogue
 from grader.expr import operations as ops
 from grader.expr.errors import NotationError, Unreadable
 from grader.expr.laws import BY_WORD
-from grader.expr.operators.arrays import MEAN, SOFTMAX, TOTAL
+from grader.expr.operators.arrays import DIAGONAL, MEAN, SOFTMAX, TOTAL
 from grader.expr.operators.basic import NEGATIVE, POWER, QUOTIENT
 from grader.expr.operators.binders import EXPECTATION, MAX_OVER, MIN_OVER, PROD, SUM
 from grader.expr.operators.functions import BINOMIAL, EXP, FACTORIAL, LOG, LOGARITHM, SQRT
@@ -25,7 +25,7 @@ from grader.parsing.probability import chance, distributions, information
 from grader.parsing.products import TENSOR_PRODUCTS, Factor, ambiguity, other_meanings, product
 from grader.parsing.runs import Reader, Run, bracket_at, rest, script
 from grader.parsing.scripts import scripted
-from grader.parsing.sum_indices import bare_name
+from grader.parsing.sum_indices import bare_name, loose_letters
 from grader.parsing.syntax import Syntax, peeled
 from grader.parsing.syntax_faults import SyntaxFault
 from grader.parsing.tree_faults import TreeFault
@@ -254,9 +254,13 @@ def _function(context: Context, run: Run, at: int) -> tuple[Node, int]:
 
     if bracket := bracket_at(run, at + 1):
         group, after = _entrywise(bracket[0]) if operator is MEAN else bracket[0], bracket[1]
-        arguments = arrays.arguments(context, group)
+        if operator is DIAGONAL and len(group.parts) == len(loose := loose_letters(context, [group])) == 1:
+            # `diag(p_i)` has every p_i.
+            arguments = [binders.stacked(context, loose[0], lambda: context.value(group))]
+        else:
+            arguments = arrays.arguments(context, group)
         node = scripted(context, applied(arguments), after)
-        if after and len(arguments) == 1 and _may_be_inside(head, group, node):
+        if after and len(arguments) == 1 and not context.table.is_lenient and _may_be_inside(head, group, node):
             raise ambiguity(node, applied([scripted(context, arguments[0], after)]), after[0].span)
         return node, at + 2
     return _without_brackets(context, run, at, applied)

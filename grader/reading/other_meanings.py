@@ -31,7 +31,7 @@ def by_other_conventions(node: Node, document: Document, form: Form) -> Iterator
         # The key is one of its multiples.
         lengths = [number(1), NORM(node), *_entries_over_small_numbers(node)]
         yield from (ops.divide(node, each) for length in lengths for each in (length, NEGATIVE(length)))
-    if form.numeric and is_op(node, ARRAY, TUPLE) and len(node.args) > 2 and words.shape.among(form.asked.words):
+    if form.numeric and is_op(node, ARRAY, TUPLE) and len(node.args) > 2 and form.asks_for_shape:
         # Channels stand first or last.
         yield from (replace(node, args=(*node.args[cut:], *node.args[:cut])) for cut in (1, -1))
     if not form.numeric or form.shape != SCALAR:

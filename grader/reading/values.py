@@ -27,6 +27,8 @@ from grader.extraction.numerals import (
     with_whole_denominators,
     without_dollars_of_prices,
 )
+from grader.extraction.programs import without_program_at
+from grader.extraction.shorthands import subscripted_functions
 from grader.extraction.statements import Document
 from grader.extraction.tables import with_tables_listed
 from grader.immutable import immutable
@@ -137,7 +139,9 @@ def _read_value(text: str, table: Table, form: Form) -> Reading:
     try:
         return _read_document(document, table, form)
     except Unreadable as error:
-        if error.kind in (SyntaxFault.UNKNOWN_COMMAND, SyntaxFault.MISSPELT_COMMAND):
+        if uncoded := without_program_at(error.span, lexed):
+            renamed = uncoded
+        elif error.kind in (SyntaxFault.UNKNOWN_COMMAND, SyntaxFault.MISSPELT_COMMAND):
             renamed = without_style_macros(lexed.lexemes)
         elif isinstance(error, UnknownSymbol):
             renamed = _with_declared_letters(lexed.lexemes, document, table, form)
@@ -179,6 +183,11 @@ def _read_document(document: Document, table: Table, form: Form) -> Reading:
         )
         # A shape may come from a definition that was misread.
         may_fit |= isinstance(misfit, WrongShape) and bool(document.definitions.new) and not _is_turned(misfit, form)
+        may_fit |= any(
+            misfit.span and misfit.span.start in range(*each.span)
+            for each in document.definitions.statements
+            if each.is_aside
+        )
         # To write f' for a given function is no restating, unless f' is what is asked for.
         if misfit.kind is TreeFault.UNWORKED_DERIVATIVE and misfit.span:
             is_factor = any(_goes_beyond_call(side, misfit.span) for side in claim.candidates[-1].sides[-1:])
@@ -204,7 +213,7 @@ def _read_document(document: Document, table: Table, form: Form) -> Reading:
         last.may_be_completed,
         _condition(claim.proviso, parser),
         claim.doubt or found[-1].doubt or _doubt_of_product(values[-1], last),
-        claim.is_sure and not any(each.is_unsure(table) for each in found),
+        claim.is_sure and not any(each.is_unsure(table) for each in found) and not _has_odd_definition(document, table),
         lambda: chain(
             own.others(claim),
             own.numerals(claim),
@@ -246,6 +255,10 @@ def read_numbers(text: str, table: Table, form: Form) -> Reading:
     if not is_order_assumed:
         return reading
     return replace(reading, others=lambda: chain(reading.others(), _reordered(reading.values[-1])))
+
+
+def _has_odd_definition(document: Document, table: Table) -> bool:
+    return any(any(subscripted_functions(each.source, table)) for each in document.definitions.new)
 
 
 def _is_one_number(head: str) -> bool:
@@ -481,9 +494,11 @@ class _ValueParser:
                         return self._from_side(side, shape, candidate.label)
                 break
             try:
-                return replace(self._from_side(side, shape, candidate.label), doubt=_doubt_from(faults))
+                found = self._from_side(side, shape, candidate.label)
+                is_guessed = found.value.is_guessed or (bool(faults) and candidate.sides[0].is_sketch)
+                return _Found(replace(found.value, is_guessed=is_guessed), found.sides, _doubt_from(faults))
             except Unreadable as error:
-                if not faults and not (isinstance(error, UnknownSymbol) and side.is_name):
+                if not faults and not side.is_sketch and not (isinstance(error, UnknownSymbol) and side.is_name):
                     raise
                 faults.append(error)
             except Misfit as misfit:

@@ -6,7 +6,7 @@ known to be harmless may stand, and the word that brings it in must be known to 
 """
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise
 
 from grader.expr.errors import Unreadable
 from grader.extraction.asked import Asked, is_topic, topics_of
@@ -91,7 +91,7 @@ def _revising(said: Sequence[str], asked: Asked) -> str | None:
         is_order = not words.we.among(said[max(at - 2, 0) : at])
         is_pointed = words.refers_back.among(said[at : at + 3]) or words.obliges.among(said) or is_order
         is_pointed |= words.answer_noun.among(said[at:])
-        is_work = word in words.reworks and not is_pointed
+        is_work = (word in words.reworks and not is_pointed) or _has_own_object(said[at + 1 :], said[:at], asked)
         if word in words.revises and word not in asked.words and FORMULA not in said[at : at + _NEAR] and not is_work:
             return word
         if word in words.denies and words.gives_up.among(said[at + 1 : at + 3]):
@@ -101,6 +101,15 @@ def _revising(said: Sequence[str], asked: Asked) -> str | None:
         if words.scales_this.starts(said[at : at + _NEAR]) and word not in asked.words:
             return word
     return None
+
+
+def _has_own_object(after: Sequence[str], before: Sequence[str], asked: Asked) -> bool:
+    """As the word between them has in "the margin is half of the distance" and "of the negated likelihood"."""
+    noun = next(dropwhile(lambda word: word in words.before_object, after), STOP)
+    is_of_value = words.obliges.among(before) or words.corrects.among(before) or words.refers_back.among(before[:2])
+    is_described = words.article.among(before[-1:]) or words.copula.among(before[-2:])
+    has_subject = is_described and any(map(is_topic, before)) and not is_of_value
+    return is_topic(noun) and noun not in words.adverb and has_subject and topics_of([noun]).isdisjoint(asked.focus)
 
 
 def _distancing(sentence: Sentence, asked: Asked) -> list[str]:

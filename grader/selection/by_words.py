@@ -138,6 +138,7 @@ def _competes(page: Page, other: Statement, final: Statement) -> bool:
         return False
     # An answer may come first and its work after it. Any other value with no subject is part of the work.
     is_first = page.form.numeric and other is page.document.statements[0]
+    is_first &= not (page.relevance(final) > 1 and any(each.text == "+" for each in other.lexemes))
     if other.span < final.span and words.total.among(subjects.said_of(final, page.document)) and not is_first:
         return False
     is_later = (
@@ -155,7 +156,7 @@ def _is_a_piece(page: Page, earlier: Statement, final: Statement) -> bool:
 
 
 def _may_replace(page: Page, later: Statement, final: Statement) -> bool:
-    if page.is_given(later) or not page.may_be_value(later):
+    if page.is_given(later) or not page.may_be_value(later) or (later.is_name and later.next_word in words.copula):
         return False
     # After a full answer, its proof may name any number of things.
     if _is_full_answer(page, final) and (later.label or not page.is_put_forward(later)) and not page.relevance(later):

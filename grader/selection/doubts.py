@@ -11,6 +11,7 @@ from grader.extraction.quantities import quantity_of
 from grader.extraction.statements import Document, Statement
 from grader.extraction.wording import FORMULA
 from grader.language.lexicon import words
+from grader.lexing.lexemes import joined_text
 from grader.selection.assertions import clause_before, doubtful_word, is_asked_bound, not_plain, taken_back
 from grader.selection.changes import changed_name
 from grader.selection.conventions import convention_of_value
@@ -35,18 +36,18 @@ def doubt_of(finding: Finding, document: Document, table: Table, form: Form) -> 
         return Unreadable(SelectionFault.CHANGED_BY_LINE, name=name)
     if not form.numeric and _is_cut_at_colon(finding.statements[-1], document):
         return Unreadable(SelectionFault.COLON_AS_SIGN)
-    if form.numeric and _may_be_bullet(finding.statements[-1], document.text):
+    if (form.numeric or form.entry_count != 1) and _may_be_bullet(finding.statements[-1], document.text):
         return Unreadable(SelectionFault.BULLET_OR_MINUS)
     if _is_in_table(finding.statements[-1], document) and form.shape == SCALAR:
         return Unreadable(SelectionFault.IN_TABLE)
     if not finding.statements[-1].has_relation and OTHER_SCRIPT.search(document.text):
         return Unreadable(SelectionFault.WORDS_NOT_PLAIN)
+    if name := _defined_by_cases(document, finding.statements[-1]):
+        return Unreadable(SelectionFault.DEFINED_BY_CASES, name=name)
     if not document.has_words:
         return None
     if word := convention_of_value(finding.statements[-1], document.text):
         return Unreadable(SelectionFault.NOT_PLAIN, word=word)
-    if name := _defined_by_cases(document, finding.statements[-1]):
-        return Unreadable(SelectionFault.DEFINED_BY_CASES, name=name)
     is_count = words.how.among(form.asked.words) and finding.statements[-1].next_word in form.asked.words
     claimed = [each for each in finding.statements[:-1] if not (is_count and _is_subject(each))]
     for statement in (each for found in [*claimed, finding.statements[-1]] for each in found.parts or [found]):
@@ -54,6 +55,7 @@ def doubt_of(finding: Finding, document: Document, table: Table, form: Form) -> 
         word = doubtful_word(sentence, form.asked, is_equation=is_equation, is_number=form.numeric)
         is_expected = word and (
             (len(finding.statements) > 1 and word in words.hedge)
+            or (word == words.hedge.plainest and finding.is_solved)
             or (form.is_threshold and word in words.beyond)
             or (form.numeric and is_asked_bound(word, form.asked))
         )
@@ -163,7 +165,7 @@ def _is_a_place(finding: Finding, form: Form) -> bool:
 def _may_be_bullet(statement: Statement, text: str) -> bool:
     first, *rest = statement.lexemes
     starts_line = not text[: first.start].rpartition("\n")[2].strip()
-    return text[first.start] == "-" and starts_line and not first.maths and bool(rest) and rest[0].spaced
+    return text[first.start] == "-" and starts_line and not first.maths and bool(rest) and text[first.end].isspace()
 
 
 def _defined_by_cases(document: Document, user: Statement) -> str | None:
@@ -171,8 +173,19 @@ def _defined_by_cases(document: Document, user: Statement) -> str | None:
     definitions = document.definitions.statements
     for earlier, later in itertools.combinations(definitions[-_MOST_DEFINITIONS:], 2):
         is_used = any(each.text == later.lexemes[0].text for each in user.chain.members[-1])
-        if is_used and earlier.label and earlier.label == later.label:
+        if is_used and _is_diagonal_beside(earlier, later):
+            return later.lexemes[0].text
+        is_repeated = joined_text(earlier.lexemes) == joined_text(later.lexemes)
+        if is_used and earlier.label and earlier.label == later.label and not is_repeated:
             said = (word for each in (earlier, later) for word in (*document.sentence(each).before, *each.after[:1]))
             if words.case_word.among(said):
                 return "".join(earlier.label)
     return None
+
+
+def _is_diagonal_beside(one: Statement, other: Statement) -> bool:
+    """As `A_{ii} = …` is beside `A_{ij} = …`."""
+    ours, theirs = (quantity_of(each.chain.members[0]).name for each in (one, other))
+    if not (ours and theirs) or ours.base != theirs.base or not len(ours.subscript) == len(theirs.subscript) == 2:
+        return False
+    return len(set(ours.subscript)) != len(set(theirs.subscript))

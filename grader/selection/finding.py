@@ -16,6 +16,7 @@ from grader.extraction.statements import Document, Statement
 from grader.extraction.wording import LINE, STOP
 from grader.language.lexicon import words
 from grader.language.units import is_memory_unit
+from grader.lexing.names import letters
 from grader.selection import subjects
 from grader.selection.assertions import is_linked, offers_alternative
 from grader.selection.by_label import by_label, named_among
@@ -23,7 +24,7 @@ from grader.selection.by_words import by_words
 from grader.selection.candidates import is_a_shape, is_announced, is_mention
 from grader.selection.entries import is_unsolved, listed_entries, numbered_entries
 from grader.selection.fragments import is_fragment
-from grader.selection.labels import Fit, Label, is_adjoint, label_of, spoken_label, with_entry_indices
+from grader.selection.labels import Fit, Label, is_adjoint, label_of, names_exactly, spoken_label, with_entry_indices
 from grader.selection.lists import labelled_entries
 from grader.selection.page import Finding, Page
 from grader.selection.remarks import remarks_among
@@ -47,6 +48,7 @@ def find(document: Document, table: Table, form: Form) -> Finding:
         settings = [each for each in whole if quantity_of(each.lexemes).text in form.asked.conditions]
         remarks = [*remarks, *settings] if len({*remarks, *settings}) < len(whole) else remarks
     whole = [each for each in whole if each not in remarks]
+    whole = [each for each in whole if not _only_names_derivative(each, form)] or whole
     if entries := listed_entries([each for each in everything if each not in remarks], table, form):
         is_sure = max(entries, key=lambda each: each.span) is everything[-1]
         return Finding(entries, labels=dict.fromkeys(entries, Label(Fit.UNKNOWN)), is_sure=is_sure, is_ordered=True)
@@ -146,6 +148,12 @@ def _is_replaced(other: Statement, labels: dict[Statement, Label], finding: Find
     return other in finding.statements or is_rejected or is_work
 
 
+def _only_names_derivative(statement: Statement, form: Form) -> bool:
+    """As the first formula of "we get dL/dw from the chain rule: …" does."""
+    is_asked = any(each.by for each in form.asked.quantities) and statement.inline and bool(statement.after)
+    return is_asked and not statement.has_relation and names_exactly(statement.lexemes, form.asked)
+
+
 def _is_memory(statement: Statement) -> bool:
     last = statement.lexemes[-1].text.lower() if len(statement.lexemes[-1].text) > 1 else ""
     return any(is_memory_unit(each) and each not in words.information_unit for each in (statement.next_word, last))
@@ -176,6 +184,9 @@ def _among(page: Page, pool: Sequence[Statement], whole: Sequence[Statement]) ->
     return replace(
         finding,
         final=None if offered else finding.final,
+        is_solved=any(
+            after in finding.statements and _is_solved_by(before, after, page) for before, after in pairwise(whole)
+        ),
         statements=sorted([*finding.statements, *offered], key=lambda each: each.span),
     )
 
@@ -189,7 +200,8 @@ def _alternatives(page: Page, found: Sequence[Statement], whole: Sequence[Statem
             # "…, or equivalently" may sum up cases, of which the last is no other value.
             if page.labels[before].indices and not page.labels[after].indices and words.combines.among(after.before):
                 continue
-            joined |= {before, after}
+            if not _is_solved_by(before, after, page):
+                joined |= {before, after}
     offered = [
         each
         for each in whole
@@ -200,6 +212,14 @@ def _alternatives(page: Page, found: Sequence[Statement], whole: Sequence[Statem
         and whole.index(each) >= first - 1
     ]
     return [each for each in whole if (each in joined or each in offered) and not is_mention(each, page.table)]
+
+
+def _is_solved_by(earlier: Statement, later: Statement, page: Page) -> bool:
+    """In "2b = 6, or b = 3" the word offers no other value."""
+    if page.labels[later].fit is not Fit.EXACT or page.labels[earlier].fit > Fit.UNKNOWN or not later.label:
+        return False
+    unsolved = [each for member in earlier.chain.members[:-1] for each in letters(member)]
+    return any(each.text == later.label[0] for each in unsolved)
 
 
 def _without_definitions(
@@ -223,4 +243,6 @@ def _is_result(definition: Statement, label: Label, document: Document, form: Fo
     # A name on the left of an earlier equation was solved for.
     left_sides = (each.chain.members[0] for each in document.statements if each.has_relation)
     is_solved = any(lexeme.text == definition.lexemes[0].text for side in left_sides for lexeme in side[1:])
-    return bool(form.numeric or form.labels) or (is_last and (is_solved or subjects.is_concluded(definition, document)))
+    is_worked = len(definition.chain.signs) > 1 and not definition.inline
+    is_result = is_solved or is_worked or subjects.is_concluded(definition, document)
+    return bool(form.numeric or form.labels) or (is_last and is_result)

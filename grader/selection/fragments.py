@@ -8,7 +8,7 @@ from grader.extraction.statements import Document, Statement
 from grader.extraction.wording import FORMULA, LINE, STOP
 from grader.language.lexicon import words
 from grader.lexing.heads import is_bare_name
-from grader.lexing.lexemes import group_end, split
+from grader.lexing.lexemes import group_end, split, text_at
 
 
 def is_fragment(statement: Statement, document: Document, form: Form) -> bool:
@@ -44,7 +44,7 @@ def _is_reference(statement: Statement) -> bool:
 def _is_membership(statement: Statement) -> bool:
     """As `x ∈ R^d` is, where a sentence goes on to say something of x."""
     members, signs = split(statement.lexemes, "∈")
-    is_brought_in = statement.previous_word in words.introduces
+    is_brought_in = statement.previous_word in words.introduces and text_at(members[-1], 0) != "R"
     return len(signs) == 1 and is_bare_name(members[0]) and statement.inline and not is_brought_in
 
 

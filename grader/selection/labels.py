@@ -14,7 +14,7 @@ from grader.extraction.statements import Statement
 from grader.immutable import immutable
 from grader.language.lexicon import words
 from grader.lexing.heads import is_bare_name
-from grader.lexing.lexemes import Lexeme, joined_text, mark, top_level
+from grader.lexing.lexemes import Lexeme, group_end, joined_text, mark, top_level
 from grader.lexing.vocabulary import FUNCTIONS
 from grader.selection.relatives import has_other_arguments, inner_parts, is_function_of
 
@@ -66,9 +66,16 @@ def label_of(statement: Statement, asked: Asked, table: Table) -> Label:
     if first.fit is not Fit.UNKNOWN:
         return first
     # In `a + b = x` the label stands last.
-    if is_bare_name(members[-1]) and not is_bare_name(members[0]) and quantity_of(members[-1]).name:
+    is_name = is_bare_name(members[-1]) and quantity_of(members[-1]).name
+    if not is_bare_name(members[0]) and (is_name or (members[-1] and names_exactly(members[-1], asked))):
         others.append(replace(_label(members[-1], asked, table), is_last=True))
     return next((each for each in others if each.fit > Fit.UNKNOWN and not each.indices), first)
+
+
+def names_exactly(lexemes: Sequence[Lexeme], asked: Asked) -> bool:
+    """Whether it is written just as the question writes what it asks for."""
+    text = quantity_of(lexemes).text if len(lexemes) < _LONGEST_SCALED and asked.quantities else None
+    return any(each.text == text for each in asked.quantities)
 
 
 def spoken_label(subject: Statement, asked: Asked, table: Table) -> Label:
@@ -123,6 +130,8 @@ def is_adjoint(statement: Statement, asked: Asked) -> bool:
 
 
 def _label(lexemes: Sequence[Lexeme], asked: Asked, table: Table, given: Quantity | None = None) -> Label:
+    if lexemes[0].text == "(" and group_end(lexemes, 0) == len(lexemes) - 1 and names_exactly(lexemes[1:-1], asked):
+        return Label(Fit.EXACT)
     given = given or quantity_of(lexemes)
     own = [_compared(given, each, table, lexemes[0]) for each in asked.quantities]
     best = max(own, key=lambda each: each.fit, default=Label(Fit.UNKNOWN))
@@ -312,7 +321,8 @@ def _of_names(given: Named, wanted: Named, table: Table, near: Lexeme) -> Label:
     """Both have one base."""
     fit = Fit.EXACT if given.marks == wanted.marks else Fit.LOOSE
     if given.subscript == wanted.subscript:
-        return Label(fit, case=given.case)
+        tags = {"".join(filter(str.isalpha, each.marks)) for each in (given, wanted)}
+        return Label(fit, case=given.case, has_other_argument=len(tags - {""}) > 1)
     is_entry, wants_entry = _are_indices(given, table), _are_indices(wanted, table)
     if wants_entry and is_entry and len(given.subscript) == len(wanted.subscript):
         index = table.letter(given.subscript)

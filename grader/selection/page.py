@@ -35,6 +35,8 @@ class Finding:
     """Whether it was chosen with no exact label, no box and no word such as "answer"."""
     is_ordered: bool = False
     """Whether the statements are a tuple's entries, in the order that is asked for."""
+    is_solved: bool = False
+    """Whether an "or" before it only leads from an equation to its solution."""
     is_misnamed: bool = False
     """Whether the value is given for something other than what is asked for."""
 
@@ -74,6 +76,8 @@ class Page:
             return False
         if not self.form.numeric:
             return True
+        if statement.lexemes[-1].text == "%" and self.form.is_count:
+            return False
         # A number in brackets, in the middle of a sentence, explains what stands before it.
         is_bracketed = statement.lexemes[0].text == "(" and stands_for_unit(statement.lexemes[-2:][0])
         if statement.inline and (is_bracketed or self.document.sentence(statement).before[-1:] == ("(",)):

@@ -14,7 +14,7 @@ from grader.lexing.vocabulary import FUNCTIONS
 
 _LONGEST = 40
 """In lexemes."""
-_GATHERS = ("∑", "∏", "∫", "E")
+_GATHERS = ("∑", "∏", "∫", "E", "min", "max", "arg", "argmin", "argmax")
 _EVENT = re.compile(r"(neg|lnot|not|[¬∝!])?(\w+?)(\u0304|\u0305|\^[cC]|')?(?:([=≠<>≤≥])\+?(.+))?")
 _NUMBER = re.compile(r"-?[\d.]+")
 _TURNED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
@@ -23,7 +23,7 @@ _TURNED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 def inner_parts(label: Sequence[Lexeme]) -> Iterator[Sequence[Lexeme]]:
     r"""What a label is built from: the `\nabla L` of `\eta \nabla L`, `(\nabla L)^2` and `\nabla L + 1`.
 
-    A sum or a mean of something may go by that thing's own name, so it has no parts.
+    A sum, a mean or an optimum of something may go by that thing's own name, so it has no parts.
     """
     if len(label) > _LONGEST or any(each.text in _GATHERS for each in label):
         return

@@ -7,7 +7,7 @@ from grader.extraction.asked import Asked, is_topic, topics_of
 from grader.extraction.quantities import quantity_of
 from grader.extraction.statements import Document, Statement
 from grader.extraction.units import stands_for_unit
-from grader.extraction.wording import FORMULA, LINE
+from grader.extraction.wording import FORMULA, LINE, Sentence
 from grader.language.lexicon import words
 from grader.lexing.lexemes import joined_text
 from grader.selection.assertions import clause_after, clause_before
@@ -39,7 +39,16 @@ def relevance(statement: Statement, document: Document, asked: Asked) -> int:
     said = said_of(statement, document)
     topics = topics_of(said)
     is_focus = not asked.focus.isdisjoint([*topics, *said])
-    return bool(topics & asked.topics) + 2 * is_focus + 2 * words.total.among(said) + 4 * words.answer_noun.among(said)
+    as_total = _as_total(document.sentence(statement), asked) if words.total.among(said) else 0
+    return bool(topics & asked.topics) + 2 * is_focus + as_total + 4 * words.answer_noun.among(said)
+
+
+def _as_total(sentence: Sentence, asked: Asked) -> int:
+    """A total outweighs its items if a total is asked for. "5 samples in total" may count anything."""
+    after = clause_after(sentence)[:3]
+    if words.total.among(after):
+        return 2 * (not is_topic(after[0]) or bool(topics_of(after[:1]) & asked.topics))
+    return 4 if words.total.among(asked.words) else 2
 
 
 def is_concluded(statement: Statement, document: Document) -> bool:

@@ -15,6 +15,7 @@ from grader.extraction.statements import Document, Statement
 from grader.extraction.units import stands_for_unit
 from grader.immutable import immutable
 from grader.language.lexicon import words
+from grader.language.units import is_memory_unit
 from grader.lexing.heads import is_bare_name
 from grader.lexing.lexemes import APPROXIMATE, ENTRYWISE, Lexeme, group_end, span_of, split
 from grader.lexing.vocabulary import FUNCTIONS, LETTERS
@@ -75,6 +76,15 @@ class Side:
         """Whether the page shows work: two equations, or a chain with a line between its ends."""
         document = self.setting.document
         return sum(len(each.chain.signs) for each in (*document.statements, *document.definitions.statements)) > 1
+
+    @property
+    def is_sketch(self) -> bool:
+        """Whether it is an array with dots, which may only show the entries of the member before it."""
+        return (
+            self.lexemes[-1].kind == "end"
+            and self.lexemes[-1].text != "cases"
+            and any(each.text == "…" for each in self.lexemes)
+        )
 
     @property
     def may_repeat(self) -> bool:
@@ -283,6 +293,8 @@ def _sides(statement: Statement, label: Label, setting: _Setting) -> tuple[list[
         return [], Unreadable(SelectionFault.SIDE_MISSING, statement.lexemes[-1].span)
     is_alone = len(members) == 1
     after = () if _is_in_bits(statement, form) else statement.after
+    if after and _is_asked_unit(after[0], form):
+        after = after[1:]
     word = qualifiers.changing_word(statement.before if is_alone else (), after)
     if word and not (form.numeric and word in words.at_most and is_asked_bound(word, form.asked)):
         # A Chinese word has been replaced by an English one, which the student would not find in the answer.
@@ -302,6 +314,12 @@ def _sides(statement: Statement, label: Label, setting: _Setting) -> tuple[list[
         if member
     ]
     return sides[::-1], None
+
+
+def _is_asked_unit(word: str, form: Form) -> bool:
+    """As "bytes" is under "How many bytes …?", if the question has no other unit."""
+    units = {each.removesuffix("s") for each in form.asked.words if is_memory_unit(each)}
+    return is_memory_unit(word) and units == {word.removesuffix("s")}
 
 
 def _side(

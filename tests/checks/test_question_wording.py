@@ -62,7 +62,7 @@ def test_an_equation_that_is_still_to_be_solved_earns_nothing(tmp_path, left):
         ("Give an eigenvector.", "'(0, 1)'", "(0, -3)", "review"),
         ("Give an eigenvector.", "'(0, 1)'", "(3, 0)", "wrong"),
         ("Give an eigenvector.", "'(2, 3)'", r"\frac{1}{\sqrt{13}} (2, 3)", "review"),
-        ("Give the output's shape.", "'(8, 8, 3)'", "8 × 8 × 3", "unreadable"),
+        ("Give the output's shape.", "'(8, 8, 3)'", "8 × 8 × 3", "correct"),
         ("Give the output's shape.", "'(8, 8, 3)'", "(3, 8, 8)", "review"),
         ("Give the output's shape.", "'(8, 8, 3)'", "(8, 3, 3)", "wrong"),
         ("What is the angle between them?", "90", r"\pi/2", "review"),
