@@ -28,6 +28,7 @@ from grader.reading.formulas import read_formula
 from grader.reading.relations import read_relations
 
 _OPERATORS = {DERIVATIVE: "a derivative", EXPECTATION: "an expectation", SUM: "a sum"}
+_WEAKER = {"<": "≤", ">": "≥"}
 
 Use = Symbol | Operator
 
@@ -129,10 +130,11 @@ class ChainForm:
         return next(ends, len(steps) - 1)
 
     def is_closing(self, steps: Sequence[Step]) -> bool:
-        """Whether these are a line and the inequality that is asked for."""
+        """Whether these are a line and the inequality that is asked for, or its strict form."""
         if self.closing is None or len(steps) != 2:
             return False
-        return (steps[1].sign, normal_form(steps[1].node)) == (self.closing.sign, normal_form(self.closing.node))
+        is_as_strong = self.closing.sign in (steps[1].sign, _WEAKER.get(steps[1].sign))
+        return is_as_strong and normal_form(steps[1].node) == normal_form(self.closing.node)
 
     def fault_of_start(self) -> str:
         return f"the derivation must be a chain `a = b = c` that starts at ${latex(self.start)}$"

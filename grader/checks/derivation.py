@@ -12,7 +12,7 @@ from grader.checks.cases import Case, divisions
 from grader.checks.chain_form import ChainForm, chain_form, typeset
 from grader.checks.chain_form import Question as Question
 from grader.checks.check import Check, Known, Numbers, Preview
-from grader.checks.lemmas import with_lemmas_applied
+from grader.checks.lemmas import lemmas_used, with_lemmas_applied
 from grader.checks.links import Links, Step, fault_of_shapes
 from grader.checks.pages import Page
 from grader.checks.routes import before_solving, find_route
@@ -91,7 +91,8 @@ class _Derivation:
         first, second = chain.lines[:2]
         if second.sign != "=" or not (node := first.node or second.node):
             return False
-        is_meant = self._is_unworked(node) if first.node else bool(first.label) or first.reading is None
+        is_named = first.is_call and not self.form.is_given_end(node)
+        is_meant = is_named or (self._is_unworked(node) if first.node else bool(first.label) or first.reading is None)
         return is_meant and self.links.hold([Step("", self.form.start), Step("=", node)])
 
     def _is_unworked(self, node: Node) -> bool:
@@ -156,7 +157,7 @@ class _Derivation:
             return Result("review", f"Every link holds, but {lack.value}. A person will read it.")
         if objection := page.objection:
             return Result("review", f"Every link holds, but “{objection}” may take that back. A person will read it.")
-        if any(map(self.links.refute, page.beside)):
+        if any(map(self.links.refute, [*page.beside, *lemmas_used(page.steps, page.working.chains)])):
             return Result("review", "The main chain is right, but a line beside it could not be confirmed.")
         return None
 

@@ -6,8 +6,9 @@ from itertools import islice
 
 from grader.algebra.work.normal_form import Form, normal_form
 from grader.checks.chain_form import is_constant
-from grader.checks.links import Links, Step
-from grader.expr.tree import Binder, Node, walk
+from grader.checks.links import Links, Step, has_loose_derivative, loose_indices
+from grader.expr.operators.binders import DERIVATIVE, EXPECTATION
+from grader.expr.tree import Binder, Node, is_op, walk
 from grader.reading.derivations import Chain, Role
 
 _MOST_LEMMAS = 6
@@ -29,6 +30,20 @@ def with_lemmas_applied(start: Node, chains: Sequence[Chain], links: Links) -> N
         return replace(node, args=tuple(map(applied, node.args)))
 
     return applied(start) if results else None
+
+
+def lemmas_used(route: Sequence[Step], chains: Sequence[Chain]) -> Iterator[list[Step]]:
+    """Those that work out a derivative or a mean of the route. They are part of the proof, so they must hold."""
+    parts = (part for step in route for part in walk(step.node) if part is not step.node)
+    tasks = {normal_form(part) for part in parts if is_op(part, DERIVATIVE, EXPECTATION)}
+    # A line that may be meant otherwise, or for one case only, refutes nothing.
+    plain = [each for each in chains if all(line.is_sure and not line.other for line in each.lines)]
+    lemmas = islice(_about(tasks, plain), _MOST_LEMMAS) if tasks else ()
+    return (
+        steps
+        for steps in lemmas
+        if not any(has_loose_derivative(each.node) or loose_indices(each.node) for each in steps)
+    )
 
 
 def _about(parts: set[Form], chains: Sequence[Chain]) -> Iterator[list[Step]]:

@@ -115,8 +115,14 @@ class _Numbers:
     def agreed(self, reading: Reading) -> Reading:
         """Return the reading if its values differ only by rounding, and raise if they differ by more."""
         values = [each for value in self.in_fitting_units(reading.values) for each in self.roundings.restated(value)]
-        if not all(self.roundings.either_rounds(value, values[0]) for value in values[1:]):
-            raise disagreement(reading)
+        # In another unit, even a whole number is a rounded restatement and no second guess.
+        differing = [
+            each
+            for each in values[1:]
+            if not self.roundings.either_rounds(each, values[0], whole=_are_converted(each, values[0]))
+        ]
+        if differing:
+            raise disagreement(replace(reading, hedged=reading.hedged and not _are_converted(differing[0], values[0])))
         return replace(reading, values=values)
 
     def misses(self, found: _Quantity, key: _Quantity, absolute: Fraction, relative: Fraction) -> list[int]:
@@ -170,6 +176,10 @@ class _Numbers:
         if self.roundings.either_rounds(last, step, whole=True):
             return True
         return not self.misses(self.quantity(step), self.quantity(last), self.question.tolerance, _SLACK_IN_WORK)
+
+
+def _are_converted(one: Value, other: Value) -> bool:
+    return bool(one.unit and other.unit and one.unit.factors_to(other.unit) != [1])
 
 
 def _is_name(node: Node) -> bool:

@@ -32,7 +32,9 @@ class Page:
     @property
     def beside(self) -> list[list[Step]]:
         """What else it says of the start."""
-        return [*self.route.remarks, *(each for each in self.route.closings if not self.form.is_closing(each))]
+        asked = self.form.closing.sign if self.form.closing else ""
+        others = (each for each in self.route.closings if not (self.form.is_closing(each) and each[1].sign == asked))
+        return [*self.route.remarks, *others]
 
     @cached_property
     def last_line(self) -> int:

@@ -17,8 +17,9 @@ from grader.expr import operations as ops
 from grader.expr.errors import NotationError
 from grader.expr.latex import latex
 from grader.expr.operators.binders import DERIVATIVE, LET
+from grader.expr.rewriting import is_abbreviation
 from grader.expr.symbols import Table
-from grader.expr.tree import SCALAR, Node, count_uses, is_op, is_unworked, number, walk
+from grader.expr.tree import SCALAR, Node, count_uses, is_op, is_unworked, number, reached, walk
 from grader.immutable import immutable
 from grader.reading.comparisons import read_comparisons
 from grader.reading.derivations import Chain, Line, Role, Working, read_working
@@ -53,6 +54,8 @@ class SolvingForm:
     starts: Sequence[Equation]
     unknowns: Sequence[Unknown]
     without: Sequence[Use]
+    has_moments: bool = False
+    """Whether the result that the question gives holds a mean or a variance."""
 
     def read(self, text: str) -> Working:
         symbols = [unknown.symbol for unknown in self.unknowns]
@@ -76,7 +79,9 @@ class SolvingForm:
         has_itself = (
             any(self.unknown_at(each) is unknown for each in walk(node)) if unknown.indices else unknown.is_in(node)
         )
-        has_task = count_uses(node, DERIVATIVE) or any(map(is_unworked, walk(node)))
+        # A moment such as `Var(X)` is one of the givens, if the question's own result has one.
+        tasks = (each for each in walk(node) if is_unworked(each) and not (self.has_moments and is_abbreviation(each)))
+        has_task = count_uses(node, DERIVATIVE) or any(tasks)
         return not (has_itself or has_task or any(count_uses(node, use) for use in self.without))
 
     @property
@@ -125,6 +130,9 @@ class SolvingPage:
         """Those that have to do with the unknowns. The others are lemmas, and are not checked."""
         rows: list[Row] = []
         for chain in self.working.chains:
+            # What is said of a special case after the result is a remark.
+            if chain.is_conditional and any(self.results_in(each) and not each.chain.is_conditional for each in rows):
+                break
             lines = [chain.lines[0], *takewhile(lambda line: line.sign == "=", chain.lines[1:])]
             if lines[0].reading is None and rows and len(lines) > 1:
                 lines[0] = replace(rows[-1].lines[-1], is_sure=False)
@@ -267,4 +275,7 @@ def solving_form(part: Part) -> SolvingForm:
     for unknown in unknowns:
         if not any(unknown.is_in(start.gap) for start in starts):
             raise part.question.error("solve_for", f"`{latex(unknown.node)}` is not in `start`")
-    return SolvingForm(question, table, starts, unknowns, uses_named(part, "without"))
+    with part.question.reading("end"):
+        end = reached(read_formula(question.end, table)) if question.end else ()
+    has_moments = any(is_unworked(each) and is_abbreviation(each) for each in end)
+    return SolvingForm(question, table, starts, unknowns, uses_named(part, "without"), has_moments)

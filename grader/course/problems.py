@@ -17,7 +17,7 @@ from grader.course.tasks import CodeTask
 from grader.expr.symbols import Symbol, Table
 from grader.extraction.asked import Asked
 from grader.immutable import immutable
-from grader.reading.declarations import Declaration, bar, declare, find
+from grader.reading.declarations import Declaration, bar, declare, find, is_entry
 from grader.report import Visibility
 from grader.submissions.labels import path_of
 from grader.submissions.modules import definitions_of
@@ -221,7 +221,8 @@ def _part(
     declared = {**problem_symbols, **question.symbols}
     spellings = [other for each in question.name if each in declared for other in declared[each].also]
     with public.reading("barred"):
-        table = replace(bar(table, [*question.name, *question.barred]), calculus=question.kind == "derivation")
+        own_names = [each for each in question.name if not is_entry(table, each)]
+        table = replace(bar(table, [*own_names, *question.barred]), calculus=question.kind == "derivation")
     names = tuple(spelling for each in question.name if (symbol := find(table, each)) for spelling in symbol.spellings)
     return Part(
         name,

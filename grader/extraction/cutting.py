@@ -125,6 +125,8 @@ class _Cutter:
             # A line of a chain may end in a comma, before a reason or by habit.
             if new_line and self._open.lexemes[1:] and self._open.lexemes[-1].text in ",;":
                 self._open.lexemes.pop()
+            if new_line and item[0].is_aligned:
+                self._part_reason(self._open)
         elif self._open is None or (self._gap and not self._goes_on(index, self._open)):
             before, self._words = self._words, []
             self._open = _Passage(before, self._words, bool(self._line_words), sets_aside(last_clause(before)))
@@ -137,6 +139,17 @@ class _Cutter:
             if not (self._main and self._open.is_aside):
                 self._main = self._open
         self._gap, self._line_has_maths = [], True
+
+    def _part_reason(self, chain: _Passage) -> None:
+        """In `&= a, \\quad b = c`, with `&=` on the next row, the chain goes on from a, and `b = c` is a reason."""
+        start = next((at for at in reversed(range(len(chain.lexemes))) if chain.lexemes[at].is_aligned), None)
+        if start is None or chain.lexemes[start].text not in RELATIONS:
+            return
+        (own, *reasons), _ = split(chain.lexemes[start:], ",")
+        if reasons and all(split(each, RELATIONS)[1] for each in reasons):
+            reason = chain.lexemes[start + len(own) + 1 :]
+            self._passages.append(_Passage([words.opens_reason.plainest], [], True, True, reason, {"="}))
+            del chain.lexemes[start + len(own) :]
 
     def _is_caption(self) -> bool:
         """Whether the line's words name a quantity, as "Total hosts" does and "which gives" does not."""

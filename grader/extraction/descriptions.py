@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from grader.expr.symbols import Symbol, Table
 from grader.extraction.statements import Statement, Words
@@ -13,12 +14,16 @@ from grader.lexing.scanner import scan
 def with_descriptions_spelt(found: Sequence[Statement], table: Table) -> list[Statement]:
     """Make an equation of each such definition. The condition of a count becomes a part of it."""
     out: list[Statement] = []
-    condition = None
+    condition, was_described = None, False
     for statement, following in zip(found, [*found[1:], None], strict=False):
         if statement is condition:
             continue
-        is_described = statement.after[1:] and words.defines.among(statement.clause) and _is_new_name(statement, table)
+        goes_on = was_described and words.lists.covers(statement.before[-1:])
+        is_announced = words.defines.among(statement.clause) or goes_on
+        was_described = is_described = bool(statement.after[1:]) and is_announced and _is_new_name(statement, table)
         body, condition = _meaning(statement, following, table) if is_described else ([], None)
+        if body and goes_on:
+            statement = replace(statement, before=(words.explains.plainest,))
         out.append(_as_equation(statement, body, (condition or statement).after) if body else statement)
     return out
 
@@ -47,8 +52,33 @@ def _is_of_samples(family: Symbol) -> bool:
     return whole.first == 1 and isinstance(whole.last, Symbol) and whole.last.name in ("n", "N", "m", "M")
 
 
+def _spelt_like(said: Words, table: Table) -> Symbol | None:
+    """The declared `batch_size`, for "be the batch size"."""
+    phrase = list(takewhile(lambda word: word not in (*words.lists, ".", ";", ")"), said))
+    link = list(takewhile(lambda word: word not in words.article, phrase))
+    if link and " ".join(link) not in words.stands_for_next:
+        return None
+    return symbol_in_words(phrase[len(link) + 1 :], table)
+
+
+def symbol_in_words(said: Sequence[str], table: Table) -> Symbol | None:
+    """The one symbol that is named by these words with underscores between them. A count's own word may be short."""
+    found = {
+        symbol
+        for spelling, symbol in table.by_spelling.items()
+        if len(spelling) > 4 and "_" in spelling and _gist("".join(spelling).split("_")) == _gist(said)
+    }
+    return found.pop() if len(found) == 1 else None
+
+
+def _gist(said: Sequence[str]) -> list[str]:
+    return ["#" if word in words.count_prefix else word for word in map(str.lower, said) if word not in words.of]
+
+
 def _meaning(name: Statement, following: Statement | None, table: Table) -> tuple[list[Lexeme], Statement | None]:
     """The formula that the words after the name stand for, and the statement that they take in, if any."""
+    if symbol := _spelt_like(name.after, table):
+        return scan(symbol.name), None
     families = [each for each in table.symbols if each.role == "free" and len(each.over) == 1 and _is_of_samples(each)]
     if len({each.over[0] for each in families}) != 1:
         return [], None

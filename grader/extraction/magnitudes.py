@@ -22,9 +22,12 @@ def with_magnitudes_read(lexemes: Sequence[Lexeme], table: Table, unit: str, ask
         is_letter = len(lexeme.text) == 1 and lexeme.text.isascii()
         is_applied = following == "(" and not lexemes[index + 1].spaced
         is_taken = is_letter and (
-            table.letter(lexeme.text) or is_memory_unit(unit) or following in ("_", "^") or is_applied
+            table.letter(lexeme.text)
+            or (is_memory_unit(unit) and not _counts(following))
+            or following in ("_", "^")
+            or is_applied
         )
-        is_taken = is_taken or (is_letter and lexeme.text in asked.names)
+        is_taken = is_taken or (is_letter and any(each.text == lexeme.text for each in asked.quantities))
         power = _power(lexeme) or (0 if unit or lexeme.text.lower() in asked.words else _power_of_operations(lexeme))
         if number is not None and not is_taken and power and _may_grow(out, number):
             digits = out[number].text
@@ -36,6 +39,11 @@ def with_magnitudes_read(lexemes: Sequence[Lexeme], table: Table, unit: str, ask
         out.append(lexeme)
         number = len(out) - 1 if lexeme.kind == "number" else number if lexeme.kind == "span" else None
     return out
+
+
+def _counts(noun: str) -> bool:
+    """As the noun of "7B parameters" does."""
+    return words.unabbreviated(noun.lower()) in words.elements or noun.lower() in words.counted
 
 
 def _power(word: Lexeme) -> int:

@@ -304,6 +304,7 @@ roles:
   tends_to: [<moves> to, approaches]
   sets_value: [with, setting, taking, choosing]
   without: [without, otherwise]
+  names_setting: [<conditional>, with, without, including, excluding, counting, assuming]
   # After a value in the same sentence, these start a remark on it. The second list follows "which".
   opens_reason: [since, because]
   describes_result: [<copula> <indefinite>, goes, tends, approaches, vanishes, means, shows, makes, matches, depends]
@@ -448,6 +449,8 @@ roles:
   asks_for_place: [<locates>, where, which, point, points, location, position]
   # Stands for the sign in "# of layers".
   how_many: [number]
+  # These start the name of a count, as in `num_heads`.
+  count_prefix: [number, num, n]
   # Stands for the sign in "3× faster".
   fold: [fold]
   # Between the sizes of an array, as in "3 by 4".
@@ -493,8 +496,8 @@ roles:
   unit_us: [us, microsec, microsecs, microsecond, microseconds]
   unit_ms: [ms, millisec, millisecs, millisecond, milliseconds]
   unit_s: [s, sec, secs, second, seconds]
-  unit_min: [min, minute, minutes]
-  unit_hour: [hour, hours]
+  unit_min: [min, mins, minute, minutes]
+  unit_hour: [hour, hours, hr, hrs]
   unit_day: [day, days]
   time_unit: [<unit_ns>, <unit_us>, <unit_ms>, <unit_s>, <unit_min>, <unit_hour>, <unit_day>]
   flop_unit: [flop~]

@@ -224,8 +224,19 @@ class Resolver(Context):
             return norm(inside, "*")
         if order or group.text == "‖" or (ops.is_vector(inside) and not _is_set(inside)):
             script = order.parts[1].parts[0] if order else None
+            if script and ops.is_vector(inside) and (metric := self._metric(script, inside)):
+                return SQRT(ops.dot(inside, ops.multiply(metric, inside)))
             return norm(inside, "" if script is None else _order_of_norm(script))
         return (TOTAL if _is_set(inside) else ABS if ops.is_scalar(inside) else DETERMINANT)(inside)
+
+    def _metric(self, script: Syntax, vector: Node) -> Node | None:
+        """The matrix A of `‖x‖_A`, which is the root of `xᵀ A x`."""
+        symbols = [each.token.symbol for each in script.walk() if each.rule == "name"]
+        size = vector.shape[0]
+        if not symbols or not symbols[0] or symbols[0].shape != (size, size) or size == 1:
+            return None
+        metric = self.value(script)
+        return metric if metric.shape == (size, size) else None
 
     def _cases(self, rows: Sequence[Sequence[Syntax]]) -> Node:
         # `otherwise` is tried last, wherever it is written.

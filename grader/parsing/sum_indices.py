@@ -121,7 +121,9 @@ def read_indices(context: Context, below: Sequence[Syntax]) -> list[Index]:
             indices.append(Index(subject, limits[0] if len(limits) == 2 else None, limits[-1], is_python=True))
         elif signs == "∈" and subject and _is_whole_set(sides[1]):
             indices.append(Index(subject, last=sides[1] if is_size(sides[1]) else None))
-        elif signs == "∈" and subject and context.table.is_lenient and _is_unknown_set(sides[1], subject):
+        elif (signs == "∈" and subject and _is_own_range(sides[1], sides[0])) or (
+            signs == "∈" and subject and context.table.is_lenient and _is_unknown_set(sides[1], subject)
+        ):
             indices.append(Index(subject))
         elif signs == "∈" and subject and (ends := _set_bounds(sides[1])):
             indices.append(Index(subject, *ends))
@@ -171,6 +173,13 @@ def _is_whole_set(syntax: Syntax) -> bool:
         return _is_whole_set(syntax.parts[0])
     spelt = {each.token.word if each.rule == "name" else "" for each in syntax.walk() if each.rule != "term"}
     return is_size(syntax) or (len(spelt) == 1 and names_whole_set(spelt.pop()))
+
+
+def _is_own_range(syntax: Syntax, member: Syntax) -> bool:
+    """As the X of `x ∈ X` is, where both letters name one random variable."""
+    return (
+        bare_name(syntax) is not None and syntax.token.symbol is not None and syntax.token.symbol is member.token.symbol
+    )
 
 
 def _is_unknown_set(syntax: Syntax, member: str) -> bool:

@@ -111,6 +111,14 @@ def bar(table: Table, names: Sequence[str]) -> Table:
     return table.with_symbols(barred)
 
 
+def is_entry(table: Table, name: str) -> bool:
+    """Whether it is an entry of a given vector, as `w_j` is in an update of w. An answer may need it."""
+    first, *rest = _spelling(name)
+    whole, index = table.letter(first), table.letter(rest[-1]) if len(rest) == 2 and rest[0] == "_" else None
+    is_given = whole is not None and whole.role == "free" and whole.shape != SCALAR and not whole.over
+    return is_given and index is not None and index.domain.kind == "index" and not find(table, name)
+
+
 def find(table: Table, name: str) -> Symbol | None:
     return table.by_spelling.get(_spelling(name))
 

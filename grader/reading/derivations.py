@@ -20,12 +20,13 @@ from grader.immutable import immutable
 from grader.lexing.answers import lex
 from grader.lexing.heads import is_bare_name
 from grader.lexing.lexemes import BOTH_WAYS, Lexeme, joined_text, span_of, top_level
+from grader.lexing.macro_names import without_style_macros
 from grader.parsing.parser import Parser, parse_condition
 from grader.parsing.tree_faults import TreeFault
 from grader.reading import calculus_habits, estimates, habits
 from grader.reading.customs import means
 from grader.reading.faults import ReadingFault
-from grader.reading.own_letters import with_declared_case
+from grader.reading.own_letters import with_declared_case, with_near_letter
 from grader.reading.reach import with_longer_reach
 from grader.reading.repairs import repairs
 from grader.reading.strained import is_strained
@@ -61,6 +62,8 @@ class Line:
     """Whether it cannot be read, and is the derivative of a name, as `dL/du` is."""
     name: str = ""
     """Its text, if it cannot be read and is a name with any arguments, as in `-D(p || q)` and `log p(x)`."""
+    is_call: bool = False
+    """Whether it can be read, and is one name with its arguments, as `P(X + Y = z)` is."""
 
     @property
     def node(self) -> Node | None:
@@ -79,6 +82,8 @@ class Chain:
     is_boxed: bool = False
     names_unknown: bool = False
     """Whether the letter of something that is solved for stands in it, be it readable or not."""
+    is_conditional: bool = False
+    """Whether its sentence starts with "if" or "when", and sets some symbol to a number."""
 
 
 @immutable
@@ -248,6 +253,7 @@ class _Reader:
             passage.is_solved,
             self.document.is_boxed(lexemes),
             bool(self.unknowns) and estimates.names_any(lexemes, self.unknowns),
+            passage.is_conditional,
         )
 
     def _arrow_to(self, position: int) -> str:
@@ -274,7 +280,9 @@ class _Reader:
             plain = self._reading(bare)
             # No number is multiplied by a list.
             has_list = sum(each.text in ",;" for each in bare) < sum(each.text in ",;" for each in lexemes)
-            if not isinstance(plain, NotationError) and (has_list or self.is_start(plain)):
+            # Nor is a name that stands alone, or is differentiated, multiplied by its own variable.
+            is_label = _is_name(lexemes) or _is_derivative(joined_text(lexemes))
+            if not isinstance(plain, NotationError) and (has_list or is_label or self.is_start(plain)):
                 lexemes, reading = bare, plain
         if isinstance(reading, NotationError):
             if not (guess := next(self._guesses(lexemes, reading), None)):
@@ -286,7 +294,8 @@ class _Reader:
                 )
             (lexemes, reading), is_sure = guess, False
         is_sure = is_sure and not is_strained(reading, lexemes, self.parsers[0].table)
-        return Line(sign, reading, span, is_sure=is_sure, other=self._other_reading(lexemes, reading))
+        other, is_call = self._other_reading(lexemes, reading), is_bare_name(lexemes) and lexemes[-1].text in ")]"
+        return Line(sign, reading, span, is_sure=is_sure, other=other, is_call=is_call)
 
     def _guesses(self, lexemes: Sequence[Lexeme], fault: NotationError) -> Iterator[tuple[Sequence[Lexeme], Node]]:
         """What a line that cannot be read may mean. A guess is tested like any line, and never makes one wrong."""
@@ -296,9 +305,17 @@ class _Reader:
             habits.without_arguments(lexemes, self.start, self.parsers[0].table),
             calculus_habits.with_chain_rule_undone(lexemes),
             *repairs(lexemes, fault),
+            without_style_macros(lexemes),
+            with_near_letter(lexemes, fault, self.parsers[0].table),
         ):
             if guessed and not isinstance(node := self._reading(guessed), NotationError):
                 yield guessed, node
+        if lexemes and not isinstance(node := self._lenient._reading(lexemes), NotationError):
+            yield lexemes, node
+
+    @cached_property
+    def _lenient(self) -> "_Reader":
+        return replace(self, parsers=[Parser(replace(each.table, is_lenient=True)) for each in self.parsers])
 
     def _other_reading(self, lexemes: Sequence[Lexeme], first: Node) -> Node | None:
         short = habits.with_short_derivatives(lexemes) or habits.without_arguments(

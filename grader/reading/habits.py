@@ -9,6 +9,7 @@ from grader.expr.tree import Bound, Name, Node, reached, walk
 from grader.lexing.lexemes import Lexeme, group_end, joined_text, mark, opens, split, text_at, top_level
 from grader.lexing.names import letters
 from grader.lexing.scanner import scan
+from grader.parsing.tokens.indices import mark_end
 
 _NO_VARIABLES = frozenset("deET")
 _MOST_LETTERS = 3
@@ -29,11 +30,15 @@ def without_arguments(lexemes: Sequence[Lexeme], start: Node, table: Table) -> l
     """Drop what only says where a defined symbol of the start comes from, as in `H(f)(w)` and `H_w` for `H`."""
     symbols = [node.symbol for node in walk(start) if isinstance(node, Name) and node.symbol.body and not node.args]
     names = {"".join(spelling) for symbol in symbols for spelling in symbol.spellings}
-    cut, out, at = letters(lexemes), [], 0
+    marks = [mark for symbol in symbols for mark in symbol.marks]
+    cut, out, at = letters(lexemes), list[Lexeme](), 0
     while at < len(cut):
         out.append(cut[at])
         at += 1
-        while out[-1].text in names and (script := text_at(cut, at)) in ("(", "_"):
+        is_name = out[-1].text in names
+        if is_name and text_at(cut, at) == "^" and (end := mark_end(cut, at + 1, marks, "^")):
+            out, at = [*out, *cut[at:end]], end
+        while is_name and (script := text_at(cut, at)) in ("(", "_"):
             end = _after(cut, at + (script == "_"))
             if not all(each.text in "_(){},;" or _is_origin(each, table) for each in cut[at:end]):
                 break

@@ -7,13 +7,20 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from grader.expr.letters import ACCENTS
+from grader.expr.errors import NotationError
+from grader.expr.letters import ACCENTS, letter_latex
 from grader.expr.symbols import Table
 from grader.extraction.asked import Asked
+from grader.extraction.descriptions import symbol_in_words
 from grader.extraction.quantities import Quantity, quantity_of
 from grader.extraction.statements import Document
-from grader.lexing.lexemes import Lexeme
+from grader.language.lexicon import words
+from grader.lexing.heads import is_bare_name
+from grader.lexing.lexemes import Lexeme, mark
 from grader.lexing.vocabulary import FUNCTIONS, OPERATOR_WORDS
+from grader.parsing.tokens.indices import script_end
+from grader.parsing.tree_faults import TreeFault
+from grader.reading.calculus_habits import made
 
 _HAVE_THEIR_OWN_CASE = frozenset("deETPI")
 _MOST_LETTERS = 3
@@ -34,6 +41,28 @@ def with_declared_case(lexemes: Sequence[Lexeme], table: Table, defined: Iterabl
         if (symbol := table.letter(other)) and symbol.role == "free" and symbol.domain.kind != "index"
     }
     return _renamed(lexemes, swaps)
+
+
+def with_near_letter(lexemes: Sequence[Lexeme], fault: NotationError, table: Table) -> list[Lexeme]:
+    """Put the declared letter for the unknown one that looks like it, as K for k. A lone name is no slip."""
+    if fault.kind is not TreeFault.MISTAKEN_SYMBOL or not fault.span or is_bare_name(lexemes):
+        return []
+    typed = next((each.text for each in lexemes if each.start == fault.span.start), "")
+    meant = [spelling[0] for spelling, each in table.by_spelling.items() if each.name == fault.details["near"]]
+    if len(typed) != 1 or not meant or len(meant[0]) != 1 or fault.details["name"] != letter_latex(typed):
+        return []
+    return [replace(each, kind="letter", text=meant[0]) if each.text == typed else each for each in lexemes]
+
+
+def with_declared_counts(lexemes: Sequence[Lexeme], table: Table) -> list[Lexeme]:
+    """Write `n_{heads}` as the declared `num_heads`. Return nothing if there is no such name."""
+    out = list(lexemes)
+    for at in reversed([at for at, each in enumerate(lexemes[1:], 1) if each.text == "_"]):
+        end = script_end(out, at + 1)
+        said = [out[at - 1].text, *(each.text for each in out[at + 1 : end] if each.kind in ("word", "prose"))]
+        if said[0].lower() in words.count_prefix and (symbol := symbol_in_words(said, table)):
+            out[at - 1 : end] = [mark("(", out[at - 1]), *made(symbol.name, out[at]), mark(")", out[end - 1])]
+    return out if out != list(lexemes) else []
 
 
 def with_declared_accents(lexemes: Sequence[Lexeme], table: Table) -> list[Lexeme]:

@@ -6,7 +6,7 @@ These are guesses. They are tried only within written work, and a line that need
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from grader.expr.errors import NotationError
+from grader.expr.errors import NotationError, UnknownSymbol
 from grader.lexing.faults import LexingFault
 from grader.lexing.lexemes import Lexeme, closes, mark, text_at, top_level
 from grader.lexing.vocabulary import CLOSERS
@@ -18,10 +18,18 @@ from grader.reading.reach import with_longer_reach
 def repairs(lexemes: Sequence[Lexeme], fault: NotationError) -> Iterator[list[Lexeme]]:
     if fault.kind in (LexingFault.NEVER_CLOSED, LexingFault.CLOSES_NOTHING):
         yield from _with_last_bracket_mended(lexemes)
-    elif fault.kind is TreeFault.ESCAPED_INDEX:
+    elif fault.kind is TreeFault.ESCAPED_INDEX or _is_summed(lexemes, fault):
         yield from with_longer_reach(lexemes, of_sums=True)
     elif (powers := [_as_base(lexemes, at) for at in range(len(lexemes))]) != list(lexemes):
         yield powers
+
+
+def _is_summed(lexemes: Sequence[Lexeme], fault: NotationError) -> bool:
+    """Whether the unknown letter is the index of a sum that has ended before it."""
+    if not isinstance(fault, UnknownSymbol):
+        return False
+    below = (lexemes[at + 2 : at + 4] for at, each in enumerate(lexemes) if each.text == "∑")
+    return any(each.text == fault.details["name"] for script in below for each in script)
 
 
 def _with_last_bracket_mended(lexemes: Sequence[Lexeme]) -> Iterator[list[Lexeme]]:

@@ -15,6 +15,7 @@ from grader.expr.operators.basic import PRODUCT
 from grader.expr.operators.conditions import INDICATOR
 from grader.expr.symbols import SCALAR, Shape, Table, described
 from grader.expr.tree import Node, Op, count_uses, is_op, number, walk
+from grader.extraction.braces import with_braced_part_stated
 from grader.extraction.cells import with_cell_announced
 from grader.extraction.extract import extract_for_value
 from grader.extraction.form import DIMENSION_LABELS as DIMENSION_LABELS
@@ -47,14 +48,19 @@ from grader.reading.faults import ReadingFault
 from grader.reading.labelled import as_labelled, loose_indices
 from grader.reading.macros import with_macros_expanded
 from grader.reading.other_meanings import by_other_conventions, in_other_orders
-from grader.reading.own_letters import with_asked_variable, with_declared_accents, with_declared_case
+from grader.reading.own_letters import (
+    with_asked_variable,
+    with_declared_accents,
+    with_declared_case,
+    with_declared_counts,
+)
 from grader.reading.reach import with_longer_reach
 from grader.reading.repairs import repairs
 from grader.reading.strained import is_strained
 from grader.reading.units import Unit
 from grader.selection.captions import order_of_headings
 from grader.selection.faults import SelectionFault
-from grader.selection.labels import Fit, Label
+from grader.selection.labels import Fit, Label, label_of
 from grader.selection.values import Candidate, Side, ValueClaim, select_value
 
 _MOST_STEPS = 6
@@ -121,6 +127,11 @@ class ValueAnswer:
 
 def read_value(text: str, table: Table, form: Form) -> Reading:
     text = without_dollars_of_prices(text) if form.numeric else text
+    if "brace" in text and (stated := with_braced_part_stated(text, form.asked)) != text:
+        with contextlib.suppress(NotationError):
+            if not _is_stated(text, table, form):
+                # The braces may belong to a line of work.
+                return replace(_read_value(stated, table, form), is_sure=False)
     if (form.shape != SCALAR and form.numeric) or (untabled := with_cell_announced(text, form.asked)) == text:
         return _read_value(text, table, form)
     try:
@@ -131,6 +142,13 @@ def read_value(text: str, table: Table, form: Form) -> Reading:
         if isinstance(error, Misfit):
             raise Unreadable(SelectionFault.IN_TABLE) from error
         raise
+
+
+def _is_stated(text: str, table: Table, form: Form) -> bool:
+    """Whether some equation of the page has the label of what is asked for."""
+    document = extract_for_value(lex(text, table.limits), table, form)
+    page = (*document.statements, *document.definitions.statements)
+    return any(label_of(each, form.asked, table).fit > Fit.UNKNOWN for each in page)
 
 
 def _read_value(text: str, table: Table, form: Form) -> Reading:
@@ -543,9 +561,10 @@ class _ValueParser:
                 with contextlib.suppress(NotationError):
                     parser = replace(own, table=table, restating=None)
                     return _fitted(as_labelled(parser, side.lexemes, label, shape, letters), shape), True
-            if is_unknown and (accented := with_declared_accents(side.lexemes, own.table)):
+            for rename in (with_declared_accents, with_declared_counts) if is_unknown else ():
                 with contextlib.suppress(NotationError):
-                    return _fitted(as_labelled(own, accented, label, shape), shape), True
+                    if respelt := rename(side.lexemes, own.table):
+                        return _fitted(as_labelled(own, respelt, label, shape), shape), True
             if is_unknown and not label.asked_indices and (indices := loose_indices(side.lexemes, own.table, shape)):
                 with contextlib.suppress(NotationError):
                     entrywise = Label(label.fit, indices=indices)

@@ -183,6 +183,9 @@ def is_linked(sentence: Sentence, asked: Asked) -> bool:
     if not clause or clause[-1] in (":", FORMULA) or clause[-1] in words.links or words.linking_phrase.ends(clause):
         return True
     *_, previous, last = "", *clause
+    if last.endswith("ing") and not previous and words.links.among([f"{last[:-3]}s", f"{last[:-3]}es"]):
+        # As in "…, requiring 4 GB".
+        return True
     is_noun = bool(topics_of([previous]) & asked.topics) or previous in words.value_noun
     if last in words.links_count and is_counted(sentence, asked):
         return True

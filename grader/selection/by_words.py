@@ -103,9 +103,11 @@ def _is_nearer(page: Page, one: Statement, other: Statement) -> bool:
 
 def _goes_on(page: Page, later: Statement, best: Statement) -> bool:
     """Whether a later line goes on with the same calculation: it concludes it, or has no subject of its own."""
+    if _is_scaled_by(best, later) and not words.per.among(page.form.asked.words):
+        return True
     if subjects.has_subject(later, page.document):
         return subjects.is_concluded(later, page.document) and page.relevance(later) >= min(page.relevance(best), 2) > 0
-    if _is_full_answer(page, best) and later.label:
+    if (_is_full_answer(page, best) and later.label) or _is_item_asked_for(page, best, later):
         return False
     if page.form.has_unit and any(map(stands_for_unit, best.lexemes)):
         return page.relevance(later) > 0
@@ -117,6 +119,18 @@ def _goes_on(page: Page, later: Statement, best: Statement) -> bool:
     )
 
 
+def _is_item_asked_for(page: Page, item: Statement, total: Statement) -> bool:
+    """Whether a list adds up several things, and the question asks for this one of them."""
+    asked, document = page.form.asked, page.document
+    if words.total.among(asked.words) or not words.total.among(subjects.said_of(total, document)):
+        return False
+    items = [each for each in document.statements if each.span < total.span and each.previous_word == ":"]
+    topics = [subjects.subject_of(each, document) for each in items]
+    own = [each for each, subject in zip(items, topics, strict=True) if subject & asked.focus]
+    is_named = own == [item] and subjects.subject_of(item, document) <= asked.topics
+    return is_named and sum(map(bool, topics)) > 2
+
+
 def _ends_work(page: Page, final: Statement) -> bool:
     """Whether it is an equation or a displayed formula, as the last line of a calculation is."""
     return not final.is_listed and (final.has_relation or (not final.inline and final.lexemes[0].maths))
@@ -124,7 +138,7 @@ def _ends_work(page: Page, final: Statement) -> bool:
 
 def _competes(page: Page, other: Statement, final: Statement) -> bool:
     """Whether nothing says that it is anything else than the answer, or it is said of the same thing."""
-    if other.span < final.span and words.opens_reason.among(other.clause):
+    if other.span < final.span and (words.opens_reason.among(other.clause) or _is_scaled_by(other, final)):
         return False
     if other.has_relation:
         return other.label is not None and other.label == final.label and len(other.lexemes) <= 4
@@ -147,6 +161,11 @@ def _competes(page: Page, other: Statement, final: Statement) -> bool:
         and not words.links.among(subjects.said_of(other, page.document))
     )
     return is_first or (not final.has_relation and (other.span < final.span or is_later))
+
+
+def _is_scaled_by(earlier: Statement, final: Statement) -> bool:
+    """As "one block has a + b" is by "L blocks have L (a + b)"."""
+    return f"({joined_text(earlier.chain.members[-1])})" in joined_text(final.lexemes)[1:]
 
 
 def _is_a_piece(page: Page, earlier: Statement, final: Statement) -> bool:

@@ -140,7 +140,7 @@ def conditions_of(
     """The condition in each one's label, or after it in its sentence, or else at the head of its passage."""
     found: dict[Statement, Sequence[Lexeme]] = {}
     heading: Sequence[Lexeme] = ()
-    previous = None
+    previous, headings = None, _bare_headings(named, labels, document)
     for statement in document.statements:
         sentence = document.sentence(statement)
         if statement in named:
@@ -163,10 +163,27 @@ def conditions_of(
             opens = words.opens_case.among(sentence.before[-3:]) and (leads or not limits_mention)
             if previous and trails and not (leads and previous in found):
                 found[previous] = statement.lexemes
-            elif opens or (leads and (sentence.starts_line or not statement.inline)):
+            elif opens or statement in headings or (leads and (sentence.starts_line or not statement.inline)):
                 heading = statement.lexemes
         previous = statement
     return found
+
+
+def _bare_headings(
+    named: Sequence[Statement], labels: Mapping[Statement, Label], document: Document
+) -> list[Statement]:
+    """The conditions that stand alone on their lines, as `j = k` and `j ≠ k` may, if they divide one thing's values."""
+    alone = [each for each in document.statements if not (each.inline or each in named) and _is_condition(each, labels)]
+    alone = [each for each in alone if len(each.chain.members) == 2 and each.span < named[-1].span]
+    sides = [sorted(map(joined_text, each.chain.members)) for each in alone]
+    return [
+        each
+        for each, own in zip(alone, sides, strict=True)
+        if any(
+            own == theirs and other.chain.signs[0].text != each.chain.signs[0].text
+            for other, theirs in zip(alone, sides, strict=True)
+        )
+    ]
 
 
 def case_asked_for(conditions: Mapping[Statement, Sequence[Lexeme]], asked: Asked) -> list[Statement]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from grader.extraction.statements import Chain, Document, Statement
+from grader.extraction.wording import FORMULA
 from grader.immutable import immutable
 from grader.language.lexicon import words
 from grader.lexing.lexemes import Lexeme, mark
@@ -37,6 +38,7 @@ class Passage:
     """Whether it is one of several that "or" or `±` offers."""
     is_solved: bool = False
     """Whether words such as "setting" make it an equation to be solved."""
+    is_conditional: bool = False
 
 
 @immutable
@@ -69,6 +71,7 @@ def select_derivation(
             following is not None and _is_loose(following),
             any(other and other.is_alternative for other in (each, following)),
             (each is not statements[-1] and solves) or _speaks_of_solving(each),
+            is_solved_for is not None and _is_for_a_setting(each, statements, document),
         )
         for each, following in zip(statements, [*statements[1:], None], strict=False)
         if any(each.chain.members)
@@ -138,6 +141,15 @@ def _is_goal(statement: Statement) -> bool:
 
 def _speaks_of_solving(statement: Statement) -> bool:
     return any(word in words.solves and word not in words.explains for word in (*statement.before, *statement.after))
+
+
+def _is_for_a_setting(statement: Statement, statements: Sequence[Statement], document: Document) -> bool:
+    """As the last formula of "When a = b = 1, we get θ = …" is."""
+    lead = document.sentence(statement).before
+    if not (words.conditional.starts(lead[:1]) and (count := lead.count(FORMULA))):
+        return False
+    earlier = [each for each in statements if each.span < statement.span][-count:]
+    return any(each.label and [lexeme.kind for lexeme in each.chain.members[-1]] == ["number"] for each in earlier)
 
 
 def _gives_a_law(statement: Statement) -> bool:

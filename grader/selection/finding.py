@@ -43,7 +43,7 @@ def find(document: Document, table: Table, form: Form) -> Finding:
         return Finding([])
     page = Page(document, table, form, labels)
     remarks = remarks_among(page, whole) if document.has_words else []
-    if form.entry_count != 1 and form.asked.conditions:
+    if isinstance(form.entry_count, int) and form.entry_count > 1 and form.asked.conditions:
         # In "for k = 1 it is 3" the question's own setting is a caption, and no entry.
         settings = [each for each in whole if quantity_of(each.lexemes).text in form.asked.conditions]
         remarks = [*remarks, *settings] if len({*remarks, *settings}) < len(whole) else remarks
@@ -91,6 +91,7 @@ def find(document: Document, table: Table, form: Form) -> Finding:
         finding,
         labels=labels,
         others=[*others, *finding.others, *remarks],
+        is_solved=any(pair[1] in finding.statements and _is_solved_by(*pair, page) for pair in pairwise(whole)),
         is_misnamed=is_misnamed and len(finding.statements) == 1,
     )
 
@@ -184,9 +185,6 @@ def _among(page: Page, pool: Sequence[Statement], whole: Sequence[Statement]) ->
     return replace(
         finding,
         final=None if offered else finding.final,
-        is_solved=any(
-            after in finding.statements and _is_solved_by(before, after, page) for before, after in pairwise(whole)
-        ),
         statements=sorted([*finding.statements, *offered], key=lambda each: each.span),
     )
 

@@ -248,6 +248,9 @@ def _is_hedged(found: Sequence[Statement], document: Document, form: Form) -> bo
     # "3e6 s, or about 35 days" offers no choice.
     if any(words.roughly.among(each.before[-1:]) and each.is_alternative for each in found):
         return False
+    # Nor does "8, or 9 with the bias", but a person must say which setting is the question's.
+    if any(each.is_alternative and each.next_word in words.names_setting for each in found):
+        return False
     # A list with words around it may be work, such as the terms of a mean.
     if len(found) > 2 and document.has_words and not any(each.is_alternative for each in found):
         return False

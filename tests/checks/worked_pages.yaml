@@ -109,3 +109,112 @@ a threshold that is solved for:
   key: 120
   correct: [We need 2B > 240 or B > 120]
   wrong: [We need 2B > 120 or B > 60]
+
+cases under bare headings:
+  question: Give $\partial L / \partial w_k$, for $k = c$ and for $k \ne c$.
+  part: {kind: formula}
+  symbols: {K: size, d: size, c: index 1..K, k: index 1..K, p: vector K, x: vector d}
+  key: (p_k - 1\{k = c\}) x
+  correct:
+    - "1. $k = c$\n$$\\frac{\\partial L}{\\partial w_k} = (p_k - 1) x$$\n2. $k \\ne c$\n$$\\frac{\\partial L}{\\partial w_k} = p_k x$$"
+    - "for $k = c$: $(p_c - 1) x$\nfor $k \\ne c$: $p_k x$"
+  wrong:
+    - "1. $k \\ne c$\n$$\\frac{\\partial L}{\\partial w_k} = (p_k - 1) x$$\n2. $k = c$\n$$\\frac{\\partial L}{\\partial w_k} = p_k x$$"
+
+a part that a brace names:
+  question: Give the natural parameter $\eta$.
+  part: {kind: formula}
+  symbols: {\lambda: positive, y: positive}
+  key: -\lambda
+  correct:
+    - $p(y) = \exp(\underbrace{-\lambda}_{\eta} y + \underbrace{\log \lambda}_{-a})$
+    - $p(y) = \exp(\underbrace{-\lambda}_{=\eta} y + \log \lambda)$
+  wrong:
+    - $p(y) = \exp(\underbrace{-\lambda}_{\eta} y + \log \lambda)$, so $\eta = \lambda$.
+  person:
+    - $p(y) = \exp(-\lambda y + \underbrace{\log \lambda}_{\eta})$
+
+the norm of a matrix's metric:
+  question: Give the exponent.
+  part: {kind: formula}
+  symbols: {d: size, x: vector d, S: positive definite d}
+  key: x^T S^{-1} x
+  correct: ['\|x\|_{S^{-1}}^2']
+  wrong: ['\|x\|_S^2']
+
+the update of one entry:
+  question: Give the rule.
+  part: {kind: formula, name: [w_j]}
+  symbols: {d: size, j: index 1..d, w: vector d, x: vector d}
+  key: w_j - x_j
+  correct: ["$w_j := w_j - x_j$"]
+  wrong: ["$w_j := w_j + x_j$"]
+
+sizes that are named in words:
+  question: How many activations are stored?
+  part: {kind: formula}
+  symbols: {B: {type: size, also: [batch_size]}, T: {type: size, also: [input_length]}, h: {type: size, also: [num_heads]}}
+  key: B h T^2
+  correct:
+    - Let $S$ be the input length and $N$ the number of heads. It is $B N S^2$.
+    - $A = B n_{heads} T^2$
+    - "Parameters: $h^2$\n\nActivations: $BhT^2$\n\nGradients: $h^2$\n\nTotal: $2h^2 + BhT^2$"
+  wrong:
+    - Let $S$ be the batch size. It is $B h S^2$.
+
+a time in two units:
+  question: How long does training take?
+  part: {kind: number, unit: day, relative: 2%}
+  key: 85.6
+  correct: [86 days (2054 hours), "86 days, or 2054 hrs", "It has many steps, requiring 86 days."]
+  wrong: [86 days or 43 days]
+  person: [86 days (1000 hours), 86 days (or 43 days with two cards)]
+
+a size beside a count:
+  question: How much memory does it take?
+  part: {kind: number, unit: GB, relative: 2%}
+  key: 1.34
+  person: [335M parameters (1.34 GB in fp32)]
+
+a loss that is written with its variable:
+  question: Show it.
+  part: {kind: derivation, start: '\frac{\partial C}{\partial w}', end: (p - y) x}
+  symbols:
+    w: real
+    x: {type: real, marks: [n]}
+    y: one of 0, 1
+    p: = 1 / (1 + e^{-w x})
+    C: {type: = -y \ln p - (1 - y) \ln(1 - p), marks: [n]}
+  milestones: [p (1 - p), y (1 - p)]
+  correct:
+    - $\frac{\partial C^n(w)}{\partial w} = -y (1 - p) x + (1 - y) p x = (p - y) x$
+    - |
+      \begin{align}
+      \frac{\partial C}{\partial w} &= -\frac{y}{p} p (1 - p) x + \frac{1 - y}{1 - p} p (1 - p) x, \quad p' = p (1 - p) x \\
+      &= -y (1 - p) x + (1 - y) p x \\
+      &= (p - y) x
+      \end{align}
+    - $\frac{\partial C}{\partial w} = -y (1 - \rho) x + (1 - y) p x = (p - y) x$
+  person:
+    - |
+      $$\frac{\partial C}{\partial w} = -y \frac{\partial \ln p}{\partial w} - (1 - y) \frac{\partial \ln(1 - p)}{\partial w}$$
+      Here $\frac{\partial \ln(1 - p)}{\partial w} = p x$. So
+      $$\frac{\partial C}{\partial w} = -y (1 - p) x + (1 - y) p x = (p - y) x$$
+
+a bound that is shown strictly:
+  question: Show that it is concave.
+  part: {kind: derivation, start: '\frac{d^2}{dp^2} \ln p', then: \le 0}
+  symbols: {p: positive}
+  milestones: [p^2]
+  correct: ['$\frac{d^2}{dp^2} \ln p = \frac{d}{dp} \frac1p = -\frac{1}{p^2} < 0$']
+
+a weight in terms of moments:
+  question: Find the weight.
+  part: {kind: derivation, start: '\frac{d}{da} Var(a X + (1 - a) Y) = 0', solve_for: a, end: '\frac{Var(Y)}{Var(X) + Var(Y)}'}
+  symbols: {u: positive, v: positive, X: "normal 0, u", Y: "normal 0, v", a: real}
+  milestones: []
+  correct:
+    - $$2 a Var(X) - 2 (1 - a) Var(Y) = 0$$ $$a = \frac{Var(Y)}{Var(X) + Var(Y)}$$
+    - $$2 a u - 2 (1 - a) v = 0$$ $$a = \frac{v}{u + v}$$ When $u = v = 1$, we get $a = 1/2$.
+  wrong:
+    - $$2 a u - 2 (1 - a) v = 0$$ $$a = \frac{u}{u + v}$$

@@ -180,7 +180,8 @@ def moment(context: Context, run: Run, at: int) -> tuple[Node, int]:
         return node, len(run)
     whole = scripted(context, node, bracket[1])
     # `E[X - m]^2` is how older books write a variance.
-    if head.text == "E" and items[0].rule == "sum" and ops.is_scalar(whole) and script(bracket[1], "^"):
+    is_of_sum = head.text == "E" and items[0].rule == "sum" and not context.table.is_lenient
+    if is_of_sum and ops.is_scalar(whole) and script(bracket[1], "^"):
         raise ambiguity(whole, EXPECTATION(scripted(context, values[0], bracket[1])), bracket[1][0].span)
     return whole, at + 2
 
