@@ -38,6 +38,9 @@ class Echo:
     def affirms(self, text: str) -> bool | None:
         """Whether the text says that it is so. None unless some clause says either, and all that do agree."""
         text = _BEFORE_LETTER.sub(self._without_kind, text)
+        if not (words.conditional.find(text) or words.supposes.find(text) or words.without.find(text)):
+            # With nothing supposed, "it would be convex" only says that it is.
+            text = "".join(words.unreal.split(text))
         said = set(self._polarities(text)) if self._predicate else set()
         if (opening := self._restated(text)) is not None and (not opening) not in said:
             # A page may first say it of something like what is asked about.
@@ -127,6 +130,9 @@ class Echo:
         ]
         denials = [word for word in others if word in words.plain_denial]
         rest = [word for word in others if word not in denials and word.isalpha()]
+        if not words.kind_noun.among(self._in_full):
+            # "The matrix" may stand for the question's Jacobian.
+            rest = [word for word in rest if word not in words.kind_noun]
         return not denials if len(denials) < 2 and words.in_echo.covers(rest) else None
 
 

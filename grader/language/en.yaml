@@ -444,6 +444,7 @@ roles:
   direction: [eigenvector, direction, component, normal]
   angle: [angle, angles, degrees, radians]
   shape: [shape, dimension, dimensions, volume]
+  parameters: [parameters]
   locus: [boundary, boundaries, hyperplane, plane, line, surface]
   locates: [at]
   asks_for_place: [<locates>, where, which, point, points, location, position]

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grader.expr.errors import Misfit, NotationError, PastLimit, ShapeError, UnknownSymbol, Unreadable
+from grader.expr.laws import BY_WORD
 from grader.expr.symbols import SCALAR, Shape
 from grader.expr.tree import Node
 from grader.extraction.numerals import (
     with_spaced_groups_joined,
 )
 from grader.immutable import immutable
-from grader.lexing.lexemes import Lexeme
+from grader.language.lexicon import words
+from grader.lexing.lexemes import Lexeme, group_end, text_at
 from grader.parsing.guesses import guesses
 from grader.parsing.parser import Parser
 from grader.parsing.tree_faults import TreeFault
@@ -76,6 +78,21 @@ def _guesses(
         yield from (_Guess(parser, each, label) for each in respelt if each)
     if is_unknown and not label.asked_indices and (indices := loose_indices(lexemes, table, shape)):
         yield _Guess(replace(parser, shape=None), lexemes, Label(label.fit, indices=indices))
+    if isinstance(fault, WrongShape) and (parameters := _parameters_of_law(side)):
+        yield _Guess(parser, parameters, label)
     if side.is_worked:
         recased = with_declared_case(lexemes, table) if is_unknown else []
         yield from (_Guess(parser, each, label) for each in (*repairs(lexemes, fault), recased) if each)
+
+
+def _parameters_of_law(side: Side) -> Sequence[Lexeme]:
+    """The `(a, b)` of `Beta(a, b)`, where the question asks for parameters and gives them no order of its own."""
+    law, *rest = side.lexemes
+    form = side.setting.form
+    is_asked = words.parameters.among(form.asked.words) and not (form.labels or form.asked.listed)
+    is_call = text_at(rest, 0) == "(" and group_end(rest, 0) == len(rest) - 1
+    return (
+        rest
+        if is_asked and is_call and law.text in BY_WORD and not words.statistic_mean.among(form.asked.words)
+        else []
+    )
