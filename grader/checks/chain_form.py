@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from grader.algebra.work.evident_signs import is_never_zero
 from grader.algebra.work.normal_form import Form, normal_form, powered_factors
 from grader.checks.check import symbols_named
 from grader.checks.links import Step
@@ -130,10 +131,11 @@ class ChainForm:
         return next(ends, len(steps) - 1)
 
     def is_closing(self, steps: Sequence[Step]) -> bool:
-        """Whether these are a line and the inequality that is asked for, or its strict form."""
+        """Whether these are a line and the inequality that is asked for, or its strict form where that is plain."""
         if self.closing is None or len(steps) != 2:
             return False
-        is_as_strong = self.closing.sign in (steps[1].sign, _WEAKER.get(steps[1].sign))
+        is_strict = is_number(steps[1].node, 0) and is_never_zero(steps[0].node)
+        is_as_strong = self.closing.sign in (steps[1].sign, is_strict and _WEAKER.get(steps[1].sign))
         return is_as_strong and normal_form(steps[1].node) == normal_form(self.closing.node)
 
     def fault_of_start(self) -> str:

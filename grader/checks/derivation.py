@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from pydantic import Field
 
@@ -157,7 +158,7 @@ class _Derivation:
             return Result("review", f"Every link holds, but {lack.value}. A person will read it.")
         if objection := page.objection:
             return Result("review", f"Every link holds, but “{objection}” may take that back. A person will read it.")
-        if any(map(self.links.refute, [*page.beside, *lemmas_used(page.steps, page.working.chains)])):
+        if any(map(self.links.refute, [*page.beside, *lemmas_used(page.working.chains)])):
             return Result("review", "The main chain is right, but a line beside it could not be confirmed.")
         return None
 
@@ -165,10 +166,13 @@ class _Derivation:
         if result.faulty_link is None or len(page.working.chains) == 1:
             return False
         faulty = page.steps[result.faulty_link].chain
-        rest = self._page(replace(page.working, chains=[each for each in page.working.chains if each is not faulty]))
-        if not rest.steps or rest.route.unread or rest.fault_of_form():
-            return False
-        return self.links.hold(rest.steps)
+        others = [each for each in page.working.chains if each is not faulty]
+        earlier = list(takewhile(lambda each: each is not faulty, page.working.chains))
+        rests = (self._page(replace(page.working, chains=each)) for each in (others, earlier) if each)
+        return any(
+            rest.steps and not rest.route.unread and not rest.fault_of_form() and self.links.hold(rest.steps)
+            for rest in rests
+        )
 
 
 def _right(steps: Sequence[Step]) -> Result:

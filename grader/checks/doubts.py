@@ -47,7 +47,7 @@ def _ends_in_an_example(reading: Reading, is_right: Callable[[Value], bool]) -> 
 
 def _slips_at_the_end(reading: Reading, is_right: Callable[[Value], bool]) -> bool:
     """The student says that both lines are equal, so it may be the last one that was misread."""
-    before = reading.members()[:1] if reading.is_worked and _has_names(reading.values[-1]) else ()
+    before = reading.members()[:1] if _has_names(reading.values[-1]) else ()
     return any(each and _holds(is_right, each, otherwise=False) for each in before)
 
 

@@ -13,13 +13,15 @@ from grader.algebra.work.samples import Samples
 from grader.algebra.work.standard_bounds import Rule
 from grader.algebra.work.traces import Trace
 from grader.algebra.work.unfolding import written_out
+from grader.checks.chain_form import is_constant
 from grader.checks.check import Numbers
 from grader.checks.inequality_form import InequalityForm, InequalityPage, Link, form_of, way
-from grader.checks.links import Links, Step
+from grader.checks.links import Links, Step, has_loose_derivative
 from grader.checks.pages import TO_A_PERSON
 from grader.course.model import Part
 from grader.expr import operations as ops
-from grader.expr.tree import SCALAR, Name
+from grader.expr.operators.binders import DERIVATIVE
+from grader.expr.tree import SCALAR, Name, is_op
 from grader.immutable import immutable
 from grader.reading.derivations import Role, Working
 from grader.report import Result
@@ -135,19 +137,28 @@ class _Attempt:
         for position, fault in self._faults.items():
             link = page.links[position]
             if link.chain not in touching:
-                is_claimed = link.is_order and fault.verdict == "wrong" and page.chains[link.chain].role is Role.CLAIM
-                if not is_claimed:
+                is_false = (link.is_order and fault.verdict == "wrong") or self._is_false_derivative(link)
+                if not (is_false and page.chains[link.chain].role is Role.CLAIM):
                     continue
             elif proof and link.chain > max(each.chain for each in proof) and self._is_case_of_equality(link):
                 continue
             is_spare = proof and not page.chains[link.chain].arrow
             is_sure = link.chain in touching and not (
-                is_spare or page.working.has_assumptions or page.objection(touching)
+                is_spare or page.working.has_assumptions or page.objection(touching) or self._is_at_a_point(link)
             )
             if fault.verdict == "wrong" and not is_sure:
                 return replace(fault, verdict="review", message=fault.message + TO_A_PERSON)
             return fault
         return None
+
+    def _is_false_derivative(self, link: Link) -> bool:
+        is_plain = is_op(link.before, DERIVATIVE) and not has_loose_derivative(link.before)
+        return is_plain and self._inequality.links.refute([Step("", link.before), link.step])
+
+    def _is_at_a_point(self, link: Link) -> bool:
+        """As in "its peak is `p (1 - p) = 1/4`"."""
+        has_words = not self._page.working.commentary.says_nothing
+        return has_words and link.step.sign == "=" and is_constant(link.step.node)
 
     def _is_case_of_equality(self, link: Link) -> bool:
         """As in "the bound is tight, `L = \\log p`, when …"."""

@@ -32,9 +32,10 @@ def with_lemmas_applied(start: Node, chains: Sequence[Chain], links: Links) -> N
     return applied(start) if results else None
 
 
-def lemmas_used(route: Sequence[Step], chains: Sequence[Chain]) -> Iterator[list[Step]]:
-    """Those that work out a derivative or a mean of the route. They are part of the proof, so they must hold."""
-    parts = (part for step in route for part in walk(step.node) if part is not step.node)
+def lemmas_used(chains: Sequence[Chain]) -> Iterator[list[Step]]:
+    """Those that work out a derivative or a mean within some line. They are part of the proof, so they must hold."""
+    lines = [line.node for chain in chains for line in chain.lines if line.node]
+    parts = (part for line in lines for part in walk(line) if part is not line)
     tasks = {normal_form(part) for part in parts if is_op(part, DERIVATIVE, EXPECTATION)}
     # A line that may be meant otherwise, or for one case only, refutes nothing.
     plain = [each for each in chains if all(line.is_sure and not line.other for line in each.lines)]

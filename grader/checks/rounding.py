@@ -10,6 +10,7 @@ from grader.algebra.equality import Key, compare
 from grader.algebra.outcomes import Agreement
 from grader.algebra.points import Point
 from grader.algebra.sampling import Sampler
+from grader.algebra.work.normal_form import normal_form, signed_terms
 from grader.checks.faults import CheckFault
 from grader.expr import operations as ops
 from grader.expr.arithmetic import Imprecise, NoValue
@@ -101,8 +102,9 @@ class Roundings:
 
         Where the rest may be second guesses, the reading has a doubt, so a hedge earns nothing by being close.
         """
+        first = reading.values[0]
         is_plain = len(reading.values) == 1 and not (
-            _halves(reading.values[0]) or any(_numerals(reading.values[0].node))
+            first.is_approximate or _halves(first) or any(_numerals(first.node))
         )
         try:
             if is_plain or all(map(is_right, reading.values)):
@@ -142,7 +144,9 @@ class Roundings:
     def _likeness(self, short: Value, exact: Value, *, in_chain: bool) -> Likeness:
         """A chain says that its members are one value, so there fewer digits will do than in a list."""
         numerals = list(_numerals(short.node))
-        if short.is_approximate:
+        if short.is_approximate and in_chain and _has_fewer_terms(short.node, exact.node):
+            return Likeness.CLOSE
+        if short.is_approximate or (short.unit and exact.unit and short.unit.factors_to(exact.unit) != [1]):
             close = loose = [each.without_zeros() for each in numerals]
         elif in_chain:
             close = [each for each in numerals if each.digits > each.is_whole]
@@ -224,3 +228,9 @@ def _with(node: Node, path: Sequence[int], value: Fraction) -> Node:
         return number(value)
     at = path[0]
     return replace(node, args=(*node.args[:at], _with(node.args[at], path[1:], value), *node.args[at + 1 :]))
+
+
+def _has_fewer_terms(short: Node, exact: Node) -> bool:
+    """To round a formula is to drop its small terms, as in `a b + a + b ≈ a b`."""
+    ours, theirs = ({(normal_form(term), sign) for term, sign in signed_terms(each)} for each in (short, exact))
+    return ours < theirs and any(isinstance(each, Name) for each in walk(short))

@@ -216,7 +216,7 @@ class _Attempt:
     def _wrong(self, faults: Sequence[tuple[_Step, Result]]) -> Result | None:
         """The first fault, if it is beyond doubt that the page is wrong: by its result, or else by that step."""
         page = self._page
-        if not faults or page.objection or page.working.has_assumptions:
+        if not faults or page.objection or page.working.has_assumptions or self._has_own_objective():
             return None
         step, first = faults[0]
         of_result = [each for each, _ in faults if each.row == page.last and self._is_surely_false(each)]
@@ -231,6 +231,12 @@ class _Attempt:
         )
         is_plain = is_read and not begins_again and not _may_reach_further(step.equation)
         return replace(first, verdict="wrong") if is_plain and self._is_surely_false(step) else None
+
+    def _has_own_objective(self) -> bool:
+        """Such as a Lagrangian with the other sign, which leads by other lines to the right result."""
+        own = (each for each in self._steps if each.row < self._page.first and not each.is_identity)
+        is_right = all(each.holds for each in self._steps if each.row == self._page.last)
+        return is_right and any(isinstance(each.equation.left, Name) and each.holds for each in own)
 
     def _is_surely_false(self, step: _Step) -> bool:
         sides = [with_chain_rule(side) for side in (step.equation.left, step.equation.right)]

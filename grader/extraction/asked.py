@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise, takewhile
 
 from grader.expr.errors import NotationError
 from grader.extraction.quantities import Named, Quantity, quantity_of, statistic_named, statistic_of
@@ -71,6 +71,24 @@ class Asked:
     def topics(self) -> frozenset[str]:
         """The stems of the words that say what it is about."""
         return topics_of([*self._said, STOP, *words_of(self.id.replace("_", " "))])
+
+    @cached_property
+    def last_sentence(self) -> list[str]:
+        """The words of the sentence that asks, without those that only set the scene or say how to answer."""
+        sentences = [list(group) for is_end, group in groupby(self._said, (STOP, "?").__contains__) if not is_end]
+        asking = [
+            each for each in sentences if words.asks.among(each) or words.how.among(each) or words.which.among(each)
+        ]
+        questions = [each for each in asking if words.how.among(each) or words.what.among(each)]
+        return (questions or asking or [self._said])[-1]
+
+    @cached_property
+    def subject(self) -> frozenset[str]:
+        """The topics of that sentence before any "including …", with the initials of two or three of its words."""
+        said = list(takewhile(lambda word: word not in words.names_setting, self.last_sentence))
+        runs = (said[at : at + length] for length in (2, 3) for at in range(len(said) - length + 1))
+        initials = {"".join(word[0] for word in run) for run in runs if all(map(is_topic, run))}
+        return topics_of(said) | initials
 
     @cached_property
     def focus(self) -> frozenset[str]:

@@ -27,6 +27,12 @@ def with_count_in_digits(lexemes: Sequence[Lexeme], asked: Asked) -> list[Lexeme
     return out
 
 
+def in_digits(word: Lexeme) -> Lexeme | None:
+    """For a number word above "one", which is more often a pronoun."""
+    values = list(words.number_word)[: _LARGEST + 1]
+    return replace(word, kind="number", text=str(values.index(word.text))) if word.text in values[2:] else None
+
+
 def _has_no_other(lexemes: Sequence[Lexeme], nouns: Sequence[str]) -> bool:
     """With no noun to say what it counts, the word must be the answer's only number."""
     return bool(nouns) or not any(each.kind == "number" for each in lexemes)

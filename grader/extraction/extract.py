@@ -25,7 +25,7 @@ from grader.extraction.variables import with_variables_marked
 from grader.language.lexicon import words
 from grader.lexing.answers import Lexed
 from grader.lexing.heads import is_bare_name
-from grader.lexing.lexemes import SIMILAR, Lexeme, group_end, mark, split, text_at, top_level
+from grader.lexing.lexemes import SIMILAR, Lexeme, group_end, joined_text, mark, split, text_at, top_level
 from grader.lexing.vocabulary import MEMBERSHIPS, RELATIONS
 from grader.limits import Limits
 
@@ -138,12 +138,33 @@ def _with_definitions_opened(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     """Drop the brackets of "(where $u = x + 1$)", which would be passed over as a remark."""
     out = list(lexemes)
     for index, lexeme in reversed(list(top_level(lexemes[:-1]))):
-        if lexeme.text == "(" and not lexeme.maths and lexemes[index + 1].text in words.defines:
+        if (
+            lexeme.text == "("
+            and lexeme.spaced
+            and not lexeme.maths
+            and _is_legend(out[index + 1 : (end := group_end(out, index))])
+        ):
+            where = replace(lexeme, kind="prose", text=words.explains.plainest)
+            out[index : end + 1] = [where, *out[index + 1 : end]]
+        elif lexeme.text == "(" and not lexeme.maths and lexemes[index + 1].text in words.defines:
             end = group_end(out, index)
             members, signs = split([each for each in out[index + 2 : end] if each.kind != "span"], "=")
             if signs and is_bare_name(members[0]) and out[index + 2].kind == "span":
                 out[index : end + 1] = out[index + 1 : end]
     return out
+
+
+def _is_legend(inside: Sequence[Lexeme]) -> bool:
+    """As `(B = batch_size, L = n_layers)` is."""
+    items = [[each for each in item if each.kind != "span"] for item in split(inside, ",")[0]]
+    return all(
+        text_at(item, 1) == "="
+        and item[0].text.isalpha()
+        and len(item) > 2
+        and is_bare_name(item[2:])
+        and "_" in joined_text(item)
+        for item in items
+    )
 
 
 def _without_bullet(lexemes: Sequence[Lexeme], text: str) -> list[Lexeme]:

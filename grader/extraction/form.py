@@ -67,6 +67,8 @@ class Form:
         first, own = written.partition(" ")[0], self.unit.partition("/")[0].strip()
         if is_memory_unit(own):
             return is_memory_unit(first) or first in words.magnitude_letter
+        if first in words.time_unit and own.lower() in words.flop_multiple:
+            return False
         return first.lower().rstrip("s").endswith(own.lower().rstrip("s")) or (
             is_unit(first) and not is_memory_unit(first)
         )

@@ -58,7 +58,7 @@ def _power(word: Lexeme) -> int:
 def _power_of_operations(word: Lexeme) -> int:
     """Where operations are only counted, `3 GFLOPs` are 3e9 of them."""
     prefix, rest = word.text[:1], word.text[1:].lower()
-    return 3 * ("KMGTP".index(prefix) + 1) if prefix and prefix in "KMGTP" and rest in words.counted_operation else 0
+    return 3 * ("KMGTPE".index(prefix) + 1) if prefix and prefix in "KMGTPE" and rest in words.counted_operation else 0
 
 
 def _may_grow(out: Sequence[Lexeme], at: int) -> bool:

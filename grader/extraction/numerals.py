@@ -194,6 +194,7 @@ def with_times_as_word(lexemes: Sequence[Lexeme], table: Table, question: str) -
         is_last = (
             following is None
             or following.kind == "prose"
+            or (following.kind == "break" and not lexeme.spaced)
             or following.text in ".,}"
             or (following.kind == "word" and len(following.text) > 4)
         )

@@ -9,6 +9,7 @@ from grader.lexing.lexemes import Lexeme, closes, group_end, joined_text, mark, 
 
 _LONGEST_CASES = 400
 """In lexemes."""
+_LONGEST_ELSE = 30
 _MOST_WORDS = 8
 """Beside the cases' own. With more, the text is a page that has an "if" here and there."""
 
@@ -21,7 +22,7 @@ def with_cases_environment(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     cues = _case_words(lexemes)
     # Python's `a if c else b` is already in the grammar.
     if len(cues) < 2 or (lexemes[cues[-1]].keyword == "else" and cues[-1] != len(lexemes) - 1):
-        return list(lexemes)
+        return _with_else_last(lexemes, cues[-1]) if len(cues) == 2 else list(lexemes)
     lead = top_level(lexemes[: cues[0]])
     start = max((at + 1 for at, each in lead if each.text in ("=", ":") or each.text in words.predicates), default=0)
     body = [lexeme for lexeme in lexemes[start:] if lexeme.kind != "span"]
@@ -40,6 +41,18 @@ def with_cases_environment(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
         return list(lexemes)
     rows = _without_label(_with_row_ends(body), lexemes[:start])
     return [*lexemes[:start], *cases_environment(rows)] if _are_cases(rows) else list(lexemes)
+
+
+def _with_else_last(lexemes: Sequence[Lexeme], at: int) -> list[Lexeme]:
+    """The cases of `a if c, else b`, where the comma keeps it from being Python's."""
+    rest = [each for each in lexemes[at + 1 :] if each.kind not in ("span", "break")]
+    rest = rest[:-1] if joined_text(rest[-1:]) == "." else rest
+    is_value = 0 < len(rest) <= _LONGEST_ELSE and all(each.maths or len(each.text) == 1 for each in rest)
+    if lexemes[at - 1].text not in (",", ";") or not is_value or split(rest, "=")[1]:
+        return list(lexemes)
+    otherwise = replace(rest[-1], kind="prose", text=words.otherwise.plainest, keyword="otherwise", spaced=True)
+    found = with_cases_environment([*lexemes[:at], *rest, otherwise])
+    return found if found[-1].kind == "end" else list(lexemes)
 
 
 def _are_cases(rows: Sequence[Lexeme]) -> bool:
@@ -101,8 +114,12 @@ def cases_environment(rows: Sequence[Lexeme]) -> list[Lexeme]:
 def _with_row_ends(body: Sequence[Lexeme]) -> list[Lexeme]:
     """A row ends at the first comma or line end after its condition, or at an "and" before the last case."""
     cues = _case_words(body)
-    ends_otherwise = bool(cues) and body[cues[-1]].keyword == "otherwise"
-    last_gap = range(max(cues[-2:-1], default=-1), cues[-1]) if ends_otherwise else range(0)
+    last_gap: Sequence[int] = range(max(cues[-2:-1], default=-1), cues[-1]) if cues else ()
+    if cues and body[cues[-1]].keyword != "otherwise":
+        # An earlier "and" joins two conditions.
+        last_gap = [at for at in last_gap if body[at].text in words.conjunction][-1:]
+        is_divided = any(each.text in (",", ";") or each.kind == "break" for each in body[cues[0] : cues[-1]])
+        last_gap = () if is_divided else last_gap
     rows, has_condition = list(body), False
     for index, lexeme in top_level(body):
         has_condition = has_condition or words.in_english(lexeme.text) in words.case_word

@@ -252,4 +252,14 @@ def _is_gloss(heads: Sequence[Lexeme], flags: Sequence[bool], before: Lexeme, ta
             return True
     is_long = [len(text) > 2 or not text.isascii() for text in texts]
     said = [at for at, text in enumerate(texts) if is_long[at] and (flags[at] or text in words.flop_multiple)]
-    return "".join(texts[1:]) in words.precision or any(at and heads[at].spaced for at in said) or len(said) > 1
+    # As in "(795 KB)" and "(58M of 62M)".
+    is_measure = before.kind == "number" or before.text == "%"
+    is_measure &= heads[0].kind == "number" and (
+        words.of.among(texts) or (len(texts[-1]) > 1 and is_memory_unit(texts[-1]))
+    )
+    return (
+        is_measure
+        or "".join(texts[1:]) in words.precision
+        or any(at and heads[at].spaced for at in said)
+        or len(said) > 1
+    )

@@ -151,6 +151,7 @@ roles:
   ordinal: [first, second, third, fourth, fifth, sixth]
   ordinal_ending: [st, nd, rd, th]
   unreal: [would]
+  inverse: [inverse, inverses, invert, inverted, reciprocal, precision]
   # After a value, these say that something is still to be done to it.
   revises: [half, halve, halved, twice, double, doubles, doubled, quarter, fold, reciprocal, negate, negated, absolute,
     <reworks>, overrides, edit, correction, reflection, retract]
@@ -224,6 +225,7 @@ roles:
   how_many_of: [how many of]
   starts_predicate: [<auxiliary>, <modal>, would]
   which: [which]
+  what: [what]
   of: [of]
   first_derivative: [gradient, derivative, jacobian]
   second_derivative: [hessian]
@@ -305,6 +307,7 @@ roles:
   sets_value: [with, setting, taking, choosing]
   without: [without, otherwise]
   names_setting: [<conditional>, with, without, including, excluding, counting, assuming]
+  opens_remark_on_setting: [<names_setting>, <opens_setting>]
   # After a value in the same sentence, these start a remark on it. The second list follows "which".
   opens_reason: [since, because]
   describes_result: [<copula> <indefinite>, goes, tends, approaches, vanishes, means, shows, makes, matches, depends]
@@ -611,6 +614,9 @@ roles:
   rephrases: [<hedge>, i.e., i.e, namely, equivalently, that is]
   limits_to_case: [<opens_condition>, case, otherwise, at, example, particular]
   supposes: [assume, assuming, suppose, supposing, wlog, generality, simplicity]
+  # After these, a line may be about a simpler problem than the one that was set.
+  simplifies_problem: [drop, dropping, omit, omitting, ignore, ignoring, replace, absorb, absorbing, rescale, center, centre,
+    centered, centred, only]
   # Anywhere on the page, these may take a derivation back.
   disowns: [false, untrue, wrong, wrongly, incorrect~, invalid, mistake~, flaw~, erroneous~, bogus, nonsense, fallac~,
     fail~, disregard~, retract~, withdraw~, disprov~, refute~, deny, doubt~, disagree~, reject~, oops, scratch that,

@@ -1,10 +1,11 @@
 """The LaTeX that only changes how a formula looks: fonts, sizes, colours, alignment and annotations."""
 
+import re
 from itertools import takewhile
 
 from grader.expr.errors import Unreadable
 from grader.lexing.faults import LexingFault
-from grader.lexing.lexemes import BOLD, EVALUATED, INCOMPLETE, Lexeme, group_end, mark, opens, top_level
+from grader.lexing.lexemes import BOLD, EVALUATED, INCOMPLETE, Lexeme, group_end, joined_text, mark, opens, top_level
 from grader.lexing.vocabulary import ACCENT_COMMANDS, FUNCTIONS, LETTERS, OPERATORS, RELATIONS, set_of
 
 _FONTS = set_of(
@@ -65,8 +66,10 @@ def _note_font(lexeme: Lexeme, font: str) -> None:
 
 
 def _is_formula(lexemes: list[Lexeme]) -> bool:
-    """Whether a bar stands over more than a name. It is then a conjugate or a complement, and no accent."""
+    """Whether a bar stands over more than a name. It is then a conjugate, a complement or a mean, and no accent."""
     heads = [lexeme.text for _, lexeme in top_level(lexemes)]
+    if re.fullmatch(r"\w\^\{?[2-4]\}?|[a-z]{2}", text := joined_text(lexemes)) and text not in LETTERS:
+        return True
     return heads[:2] == ["e", "^"] or not {"+", "-", "cup", "cap", "∪", "∩", "∧", "∨", "("}.isdisjoint(heads[1:])
 
 

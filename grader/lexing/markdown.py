@@ -15,6 +15,7 @@ _LINE_MARK = re.compile(
     r"|> +(?=\D)|>(?=[ \t]*$|\$))",
     re.M,
 )
+_RULE = re.compile(r"^[ \t]*-{3,}[ \t]*$", re.M)
 _LIST_MARK = re.compile(r"^[ \t]*(?:-|\d{1,2}[.)]|\(\d{1,2}\)) +(?=\S)", re.M)
 _DASH_BEFORE_WORD = re.compile(r"^[ \t]*- +(?=(?P<word>[A-Za-z]{3,}|[A-Z]{2}(?= [a-z]{3}))[ :])", re.M)
 _FORMULA_OR_DASH = re.compile(
@@ -39,6 +40,7 @@ def without_markdown(text: str) -> str:
     def blank(match: re.Match[str]) -> str:
         return " " * len(match[0])
 
+    text = _RULE.sub(blank, text) if "---" in text else text
     text = _HIGHLIGHT.sub(r"  \1  ", text) if "==" in text else text
     if "*" in text:
         for emphasis in (_EMPHASIS, _LOOSE_EMPHASIS):

@@ -17,6 +17,8 @@ from grader.lexing.vocabulary import LEFT_DIVISION, LETTERS, MARKS, set_of
 
 _SPACES = set_of(", ; : ! > thinspace enspace space medspace thickspace hfill") | {" ", "\n"}
 _QED = set_of(r"∎ □ ■ ✓ ✔ ✅ \square \blacksquare \Box \qed \checkmark")
+_ENDS_IN_TERM = re.compile(r"[-+*/^] ?[\w.]+\)?$")
+_TILDE_AS = {"∝": SIMILAR, "=": APPROXIMATE}
 _WRITTEN_AS = {
     spelling: word
     for word, spellings in {
@@ -65,8 +67,9 @@ _KEYWORD_LISTS: dict[Keyword, Phrases] = {
 }
 _KEYWORDS = {word: keyword for keyword, phrases in _KEYWORD_LISTS.items() for word in phrases}
 _LEXEME = re.compile(
-    rf"""(?P<wide>(?:\\[;: ][ ]?){{3,}}(?=\(\d{{1,2}}\)))
-    |(?P<tag>-{{3,}}[ ]*\(\d{{1,2}}\)|(?:\\,)?_[{{]?\\(?:black)?square[}}]?|\\\#(?=\s*(?:\$|\Z)))
+    rf"""(?P<wide>(?:\\[;: ][ ]?){{2,}}(?=\(\d{{1,2}}\)))
+    |(?P<tag>(?:-{{3,}}|\\q?quad[ ]*-{{1,2}}(?=[ ]*\(\d{{1,2}}\)\s*(?:\$|\\\\|\\end)))[ ]*\(\d{{1,2}}\)
+        |(?:\\,)?_[{{]?\\(?:black)?square[}}]?|\\\#(?=\s*(?:\$|\Z)))
     |(?P<space>[^\S\n]+|&nbsp;|~(?!=)|(?:(?:{_MODULES})\.)+(?=[A-Za-z])|F\.(?=[a-z_]{{3,}}\())
     |(?P<break>\n|\\\\(?:\[[\d.]+(?:pt|ex|em|mm|cm)\])?|\\(?:newline|cr)\b|<br\s*/?>)
     |(?P<span>\$\$?|\\[()\[\]]|```[a-z]*(?=[ \t]*\n)|`+)
@@ -128,7 +131,7 @@ def _scan(text: str) -> Iterator[Lexeme]:
                 if match[0] == "~" and not match.start() and text[1:2].isdigit():
                     found = [("mark", "=")]
                 elif match[0] == "~" and (meaning := _tilde(text, match.start())):
-                    yield Lexeme("mark", meaning, *match.span(), True, word=SIMILAR * (meaning == "∝"))
+                    yield Lexeme("mark", meaning, *match.span(), True, word=_TILDE_AS.get(meaning, ""))
                     spaced = False
             case "command" if match["command"] == " " and _is_left_division(text, match.start()):
                 found = [("mark", LEFT_DIVISION)]
@@ -194,11 +197,13 @@ def recurring_decimal(lead: str, period: str) -> Fraction:
 
 
 def _tilde(text: str, at: int) -> str:
-    """Where it is no space: the "not" of `P(~A)` and `G * ~mask`, or the sign of `x ~ N(0, 1)`."""
+    """Where it is no space: the "not" of `P(~A)` and `G * ~mask`, or the sign of `x ~ N(0, 1)` and `a + 1 ~ a`."""
     before, after = text[max(at - 20, 0) : at].rstrip(), text[at + 1 : at + 20]
     if before[-1:].isalnum() and _LAW.match(after):
         return "∝"
     is_plain = "$" not in text and "\\" not in text
+    if is_plain and _ENDS_IN_TERM.search(before) and text[at - 1] == after[:1] == " " and after[1:2].isalnum():
+        return "="
     may_negate = before.endswith(("(", "|", "mid", *",*&" * is_plain)) and not before.endswith(("~|", "~\\mid"))
     return "¬" if may_negate and re.match(r"[A-Za-z(]", after) and "~)" not in after else ""
 

@@ -26,7 +26,7 @@ from grader.expr.operators.conditions import (
 )
 from grader.expr.operators.functions import BINOMIAL, ROOT, SQRT
 from grader.expr.operators.piecewise import ABS, CEILING, FLOOR
-from grader.expr.symbols import Symbol, Table
+from grader.expr.symbols import SCALAR, Symbol, Table
 from grader.expr.tree import Name, Node, Number, Op, is_op, number, reached
 from grader.lexing.lexemes import Lexeme
 from grader.parsing import arrays, axes, binders, calculus, dots, names, terms
@@ -242,6 +242,8 @@ class Resolver(Context):
         # `otherwise` is tried last, wherever it is written.
         rows = sorted(rows, key=len, reverse=True)
         values = [self.value(row[0]) for row in rows]
+        shape = next((each.shape for each in values if not ops.is_zero(each)), SCALAR)
+        values = [ops.broadcast(each, shape) if ops.is_zero(each) else each for each in values]
         conditions = [self.condition(row[1]) if len(row) > 1 else Op(AND, ()) for row in rows]
         return CASES(*itertools.chain(*zip(conditions, values, strict=True)))
 

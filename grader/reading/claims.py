@@ -23,7 +23,7 @@ from grader.parsing.parser import Parser
 from grader.parsing.relations.conditions import joined, links
 from grader.reading.faults import ReadingFault
 from grader.reading.fitting import WrongShape, fitted
-from grader.reading.reach import with_longer_reach
+from grader.reading.reach import with_longer_argument, with_longer_reach
 from grader.reading.sides import parsed_side
 from grader.reading.strained import is_strained
 from grader.reading.units import Unit
@@ -125,9 +125,10 @@ class ClaimParser:
                 yield self.values(replace(claim, candidates=candidates))[-1].value
 
     def reaching_further(self, claim: ValueClaim, last: Side) -> Iterator[Value]:
-        """The values if a sum or an expectation is meant to take in the terms after it."""
+        """The values if a sum, an expectation or a logarithm is meant to take in what follows it."""
         candidate = _earlier_sides(claim, last)[0]
-        for lexemes in with_longer_reach(last.lexemes, of_sums=last.is_worked) if claim.entries is None else ():
+        longer = [*with_longer_reach(last.lexemes, of_sums=last.is_worked), with_longer_argument(last.lexemes)]
+        for lexemes in filter(None, longer) if claim.entries is None else ():
             with contextlib.suppress(NotationError):
                 yield self._from_side(replace(last, lexemes=lexemes), self.form.shape, candidate.label).value
 

@@ -10,8 +10,9 @@ from itertools import dropwhile, islice
 
 from grader.expr.errors import NotationError, PastLimit, Span, Unreadable
 from grader.expr.operators.binders import DERIVATIVE
+from grader.expr.operators.functions import LOG, LOGARITHM
 from grader.expr.symbols import Spelling, Symbol, Table
-from grader.expr.tree import Name, Node, Number, is_op, walk
+from grader.expr.tree import Name, Node, Number, is_op, reached, walk
 from grader.extraction.extract import extract
 from grader.extraction.leftovers import left_over
 from grader.extraction.statements import Chain as Members
@@ -27,7 +28,7 @@ from grader.reading import calculus_habits, estimates, habits
 from grader.reading.customs import means
 from grader.reading.faults import ReadingFault
 from grader.reading.own_letters import with_declared_case, with_near_letter
-from grader.reading.reach import with_longer_reach
+from grader.reading.reach import with_longer_argument, with_longer_reach
 from grader.reading.repairs import repairs
 from grader.reading.strained import is_strained
 from grader.selection.commentary import Commentary
@@ -284,6 +285,9 @@ class _Reader:
             is_label = _is_name(lexemes) or _is_derivative(joined_text(lexemes))
             if not isinstance(plain, NotationError) and (has_list or is_label or self.is_start(plain)):
                 lexemes, reading = bare, plain
+            elif not (isinstance(plain, NotationError) or isinstance(reading, NotationError)):
+                # `f(x)` is far more often f than a product.
+                return Line(sign, plain, span, is_sure=False, other=reading)
         if isinstance(reading, NotationError):
             if not (guess := next(self._guesses(lexemes, reading), None)):
                 lexemes = written
@@ -293,9 +297,17 @@ class _Reader:
                     sign, reading, span, label, _is_name(lexemes), is_derivative=_is_derivative(label), name=name
                 )
             (lexemes, reading), is_sure = guess, False
-        is_sure = is_sure and not is_strained(reading, lexemes, self.parsers[0].table)
+        is_sure = (
+            is_sure and not is_strained(reading, lexemes, self.parsers[0].table) and not self._changes_base(reading)
+        )
         other, is_call = self._other_reading(lexemes, reading), is_bare_name(lexemes) and lexemes[-1].text in ")]"
         return Line(sign, reading, span, is_sure=is_sure, other=other, is_call=is_call)
+
+    def _changes_base(self, line: Node) -> bool:
+        """A problem's bare `log` may be taken to any base."""
+        return any(is_op(each, LOGARITHM) for each in walk(line)) and any(
+            is_op(each, LOG) for each in reached(self.start)
+        )
 
     def _guesses(self, lexemes: Sequence[Lexeme], fault: NotationError) -> Iterator[tuple[Sequence[Lexeme], Node]]:
         """What a line that cannot be read may mean. A guess is tested like any line, and never makes one wrong."""
@@ -318,14 +330,17 @@ class _Reader:
         return replace(self, parsers=[Parser(replace(each.table, is_lenient=True)) for each in self.parsers])
 
     def _other_reading(self, lexemes: Sequence[Lexeme], first: Node) -> Node | None:
-        short = habits.with_short_derivatives(lexemes) or habits.without_arguments(
-            lexemes, self.start, self.parsers[0].table
+        short = (
+            habits.with_whole_line_differentiated(lexemes)
+            or habits.with_short_derivatives(lexemes)
+            or habits.without_arguments(lexemes, self.start, self.parsers[0].table)
         )
         if not short and any(isinstance(each, Name) and each.symbol.dummy for each in walk(first)):
             # An index that no sum runs over is most likely meant to be in the sum before it.
             short = next(with_longer_reach(lexemes, of_sums=True), [])
         if not short and any(is_op(each, DERIVATIVE) and isinstance(each.args[0], Number) for each in walk(first)):
             short = habits.with_long_derivative(lexemes)
+        short = short or with_longer_argument(lexemes)
         if not (short or self.parsers[1:]):
             return None
         other = self._reading(short) if short else replace(self, parsers=self.parsers[-1:])._reading(lexemes)

@@ -38,6 +38,8 @@ def without_arguments(lexemes: Sequence[Lexeme], start: Node, table: Table) -> l
         is_name = out[-1].text in names
         if is_name and text_at(cut, at) == "^" and (end := mark_end(cut, at + 1, marks, "^")):
             out, at = [*out, *cut[at:end]], end
+        elif is_name and text_at(cut, at) == "^" and text_at(cut, at + 1).isdigit():
+            out, at = [*out, *cut[at : at + 2]], at + 2
         while is_name and (script := text_at(cut, at)) in ("(", "_"):
             end = _after(cut, at + (script == "_"))
             if not all(each.text in "_(){},;" or _is_origin(each, table) for each in cut[at:end]):
@@ -146,6 +148,16 @@ def with_long_derivative(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     bodies = (_operator_end(lexemes, at) for at, _ in top_level(lexemes))
     body = max((at for at in bodies if at and text_at(lexemes, at).isdigit()), default=0)
     return [*lexemes[:body], mark("(", lexemes[body]), *lexemes[body:], mark(")", lexemes[-1])] if body else []
+
+
+def with_whole_line_differentiated(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+    """Make the one `d/dx` that opens `d/dx x^2 + 3x` act on all the terms."""
+    heads = [at for at, _ in top_level(lexemes)]
+    body = _operator_end(lexemes, 0) if lexemes else None
+    if not body or text_at(lexemes, body) in "([⦃" or any(_operator_end(lexemes, at) for at in heads[1:]):
+        return []
+    has_terms = any(lexemes[at].text in ("+", "-") for at in heads if at > body)
+    return [*lexemes[:body], mark("(", lexemes[body]), *lexemes[body:], mark(")", lexemes[-1])] if has_terms else []
 
 
 def _after(lexemes: Sequence[Lexeme], at: int) -> int:

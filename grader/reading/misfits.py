@@ -1,5 +1,7 @@
 """Whether an answer that is the wrong kind of thing is wrong for that, or may be work, or may have been misread."""
 
+from itertools import pairwise
+
 from grader.expr.errors import Misfit, ShapeError, Span
 from grader.expr.faults import OperandFault
 from grader.expr.symbols import SCALAR
@@ -32,7 +34,11 @@ def _may_be_misread(misfit: Misfit, claim: ValueClaim, document: Document, form:
     if isinstance(misfit, WrongShape):
         # Under a bare ∇ the whole gradient may stand, where one entry of it is asked for.
         is_whole = form.shape == SCALAR and last.label.fit is Fit.LOOSE
-        if is_whole or (definitions.new and misfit.node.shape[::-1] != form.shape):
+        # Numbers above a rule are added up in a column.
+        if is_whole or "\\hline" in document.text or (definitions.new and misfit.node.shape[::-1] != form.shape):
+            return True
+        is_counted = form.shape != SCALAR and all(isinstance(size, int) for size in form.shape or ())
+        if is_counted and any(map(_has_spaced_entries, last.sides[:1])):
             return True
     # The sizes of `(a + 1) × (b + 1)` have been multiplied.
     if form.is_dimensions and any(each.text == "×" for side in last.sides for each in side.lexemes):
@@ -44,6 +50,16 @@ def _may_be_misread(misfit: Misfit, claim: ValueClaim, document: Document, form:
         is_factor = any(_goes_beyond_call(side, span) for side in last.sides[-1:])
         return is_factor and _is_only_given(document.text[slice(*span)], form)
     return False
+
+
+def _has_spaced_entries(side: Side) -> bool:
+    """Whether mere spaces may divide the entries of an array, as in `[2x 2y]`."""
+    is_array = side.lexemes[0].text in "([" or side.lexemes[0].kind == "begin"
+    operands = ("letter", "word", "number")
+    return is_array and any(
+        other.text == "quad" or (other.spaced and one.kind in operands and other.kind == "number")
+        for one, other in pairwise(side.lexemes)
+    )
 
 
 def _goes_beyond_call(side: Side, function: Span) -> bool:

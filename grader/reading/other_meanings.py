@@ -43,6 +43,10 @@ def by_other_conventions(node: Node, document: Document, form: Form) -> Iterator
     if is_percentage or _MANY_PERCENT.search(document.text):
         # The key may be a number of percent.
         yield ops.multiply(node, number(100))
+    for power, names in ((3, words.thousand), (6, words.million), (9, words.billion)):
+        if any(f"in {name}s" in form.asked.text.lower() for name in names):
+            # "Answer in millions."
+            yield ops.divide(node, number(10**power))
     if words.angle.among(form.asked.words):
         radian = ops.divide(number(180), PI())
         yield from (ops.multiply(node, radian), ops.divide(node, radian))

@@ -1,4 +1,4 @@
-r"""How far a sum or an expectation reaches when it has no brackets. By convention it ends at the next `+` or `-`."""
+r"""How far a sum, an expectation or a logarithm may reach where no brackets say so."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,6 +18,17 @@ def with_longer_reach(lexemes: Sequence[Lexeme], *, of_sums: bool) -> Iterator[l
         for end in list(_term_ends(lexemes, start))[1 : 1 + _MOST_PLACES]:
             body = [mark("(", lexemes[start]), *lexemes[start:end], mark(")", lexemes[end - 1])]
             yield [*lexemes[:start], *body, *lexemes[end:]]
+
+
+def with_longer_argument(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+    r"""The formula if a logarithm takes in the rest of its term, as `\log (a + 1)/b` and `\log a \cdot b` may mean."""
+    for head in [at for at, each in enumerate(lexemes[:-1]) if each.text in ("log", "ln")][:_MOST_PLACES]:
+        start = _body_start(lexemes, head)
+        end = next(_term_ends(lexemes, start), start)
+        if any(each.text in ("/", "·") for _, each in top_level(lexemes[start:end])):
+            body = [mark("(", lexemes[start]), *lexemes[start:end], mark(")", lexemes[end - 1])]
+            return [*lexemes[:start], *body, *lexemes[end:]]
+    return []
 
 
 def _is_expectation(lexemes: Sequence[Lexeme], at: int) -> bool:

@@ -19,6 +19,8 @@ def is_strained(node: Node, lexemes: Sequence[Lexeme], table: Table, *, is_worke
     return (
         _is_square(lexemes)
         or _is_count_with_share(lexemes)
+        or _is_range(lexemes)
+        or _lacks_brackets(lexemes)
         or any(subscripted_functions(lexemes, table))
         or any(map(_is_odd, nodes))
         or ("''" in joined_text(lexemes) and any(is_op(each, TRANSPOSE) for each in nodes))
@@ -37,13 +39,38 @@ def _is_count_with_share(lexemes: Sequence[Lexeme]) -> bool:
     return [each.text if each.kind != "number" else "" for each in lexemes] == ["", "(", "", "%", ")"]
 
 
+def _is_range(lexemes: Sequence[Lexeme]) -> bool:
+    """As `69-70` is, and `69 - 70` is not."""
+    if [each.text if each.kind != "number" else "" for each in lexemes] != ["", "-", ""]:
+        return False
+    return not (lexemes[1].spaced or lexemes[2].spaced) and float(lexemes[0].text) < float(lexemes[2].text)
+
+
+def _lacks_brackets(lexemes: Sequence[Lexeme]) -> bool:
+    """As `p/1-p` and `log 1-p` do. Nobody divides by 1, or takes its logarithm."""
+    texts = [each.text for each in lexemes]
+    threes = zip(texts, texts[1:], texts[2:], strict=False)
+    return any(before in ("/", "log", "ln") and one == "1" and after in ("+", "-") for before, one, after in threes)
+
+
 def _is_odd(node: Node) -> bool:
     if is_op(node, ENTRY):
         # `a_{ij}` was read as the entry at i times j.
-        return any(is_op(index, PRODUCT) and all(map(is_index, index.args)) for index in node.args[1:])
+        is_product = any(is_op(index, PRODUCT) and all(map(is_index, index.args)) for index in node.args[1:])
+        return is_product or _has_indices_swapped(node)
     if isinstance(node, Binder) and len(node.args) > 2:
         return any(is_op(bound, INDICATOR) for bound in node.args[:2]) or _starts_early(node)
     return is_op(node, PSEUDO_INVERSE) and ops.is_vector(node)
+
+
+def _has_indices_swapped(entry: Node) -> bool:
+    """As `r_{ki}` has, where k counts the columns of r. The writer's matrix is the transpose of the declared one."""
+    array, *indices = entry.args
+    ranges = [each.symbol.domain.range if isinstance(each, Name) else None for each in indices]
+    return len(indices) == 2 and any(
+        own and own.last == other != size
+        for own, size, other in zip(ranges, array.shape, array.shape[::-1], strict=True)
+    )
 
 
 def _starts_early(loop: Binder) -> bool:

@@ -42,7 +42,7 @@ _PLAIN = {
     **{name: (name, Fraction(1)) for name in ("byte", "flop")},
     **{f"{prefix}B": ("byte", Fraction(1000**power)) for power, prefix in enumerate("kMGT", 1)},
     **{f"{prefix}iB": ("byte", Fraction(1024**power)) for power, prefix in enumerate("KMGT", 1)},
-    **{f"{prefix}flop": ("flop", Fraction(1000**power)) for power, prefix in enumerate("kMGTP", 1)},
+    **{f"{prefix}flop": ("flop", Fraction(1000**power)) for power, prefix in enumerate("kMGTPE", 1)},
     **{name: ("s", size) for name, size in _SECONDS.items()},
 }
 """The units that need no Pint, by Pint's names for them: each one's base unit, and its size in that."""
@@ -109,7 +109,7 @@ def _names(name: str) -> list[str]:
     """Return Pint's name for a unit. KB, MB and GB have two, since they are in use in 1024s and in 1000s."""
     if not name:
         raise Unreadable(ReadingFault.UNIT_MISSING)
-    prefix = name[0] if name[0] in "kMGTP" else ""
+    prefix = name[0] if name[0] in "kMGTPE" else ""
     if name.removeprefix(prefix).lower() in words.operation:
         return [f"{prefix}flop"]
     if name.lower() not in _SIZES:

@@ -1,6 +1,7 @@
 """Reading an answer that gives a value: a number, a formula, a tuple or a matrix."""
 
 import contextlib
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -43,12 +44,14 @@ from grader.reading.own_letters import (
     with_declared_case,
 )
 from grader.reading.units import Unit
+from grader.reading.updates import as_update_or_step, doubt_of_step
 from grader.selection.captions import order_of_headings
 from grader.selection.faults import SelectionFault
 from grader.selection.labels import Fit, label_of
 from grader.selection.values import Side, select_value
 
 _SIZES = ("KB", "MB", "GB", "TB")
+_PREFIXED = re.compile(r"[kKMGTP]i?(B|FLOPs?)")
 
 
 @immutable
@@ -197,13 +200,21 @@ def _read_document(document: Document, table: Table, form: Form) -> Reading:
         ignored,
         last.may_be_completed,
         condition_of(claim.proviso, parser),
-        claim.doubt or found[-1].doubt or _doubt_of_product(values[-1], last),
-        claim.is_sure and not any(each.is_unsure(table) for each in found) and not _has_odd_definition(document, table),
+        claim.doubt
+        or found[-1].doubt
+        or _doubt_of_product(values[-1], last)
+        or doubt_of_step(values[-1], claim, table),
+        claim.is_sure
+        and not any(each.is_unsure(table) for each in found)
+        and not _has_odd_definition(document, table, last),
         lambda: chain(
-            own.others(claim),
+            (each for other in own.others(claim) for each in (other, *_in_other_multiples(other, form))),
+            _with_terms_left_out(values[-1], own.others(claim)),
+            as_update_or_step(values[-1], claim, table),
             own.numerals(claim),
+            _of_remark(claim.remark, table, form),
             own.otherwise_separated(last, document.text),
-            _in_other_multiples(values[-1]),
+            _in_other_multiples(values[-1], form),
             _reordered(values[-1]) if claim.is_order_assumed() else (),
             own.otherwise_divided(claim),
             own.reaching_further(claim, last),
@@ -216,21 +227,39 @@ def _read_document(document: Document, table: Table, form: Form) -> Reading:
     )
 
 
-def _has_odd_definition(document: Document, table: Table) -> bool:
-    return any(any(subscripted_functions(each.source, table)) for each in document.definitions.new)
+def _with_terms_left_out(value: Value, others: Iterable[Value]) -> Iterator[Value]:
+    """A page may give the terms of a sum one by one, and leave the adding to the reader."""
+    terms = [each.node for each in others if each.unit == value.unit and each.node.shape == value.node.shape]
+    for count in {1, len(terms)} if terms else ():
+        yield replace(value, node=ops.add([value.node, *terms[-count:]]))
+
+
+def _of_remark(remark: str, table: Table, form: Form) -> Iterator[Value]:
+    with contextlib.suppress(NotationError):
+        yield from _read_value(remark, table, form).values if remark else ()
+
+
+def _has_odd_definition(document: Document, table: Table, claimed: Side) -> bool:
+    """One that may be misread, or a second meaning for a name after the result."""
+    later = [each.name for each in document.definitions.new if each.source[0].start > claimed.span.end]
+    is_odd = any(any(subscripted_functions(each.source, table)) for each in document.definitions.new)
+    return is_odd or len(set(later)) < len(later)
 
 
 def _reordered(value: Value) -> Iterator[Value]:
     return (replace(value, node=node) for node in in_other_orders(value.node))
 
 
-def _in_other_multiples(value: Value) -> Iterator[Value]:
+def _in_other_multiples(value: Value, form: Form) -> Iterator[Value]:
     """The key and the answer may both be in GB, one in 1000s and the other in 1024s."""
-    written = value.unit.written.upper() if value.unit else ""
+    written = (value.unit.written if value.unit else form.unit).upper()
     if written in _SIZES:
         for base in (1000, 1024):
             size = number(base ** (_SIZES.index(written) + 1))
             yield replace(value, node=ops.multiply(value.node, size), unit=Unit("B"))
+    if form.numeric and not value.unit and (base_unit := _PREFIXED.fullmatch(form.unit)):
+        # `8e10` and `80G` may be in FLOP, where GFLOP is asked for.
+        yield replace(value, unit=Unit(base_unit[1]))
 
 
 def _doubt_of_product(value: Value, side: Side) -> Unreadable | None:

@@ -55,7 +55,13 @@ def is_optimum(page: Page, statement: Statement) -> bool:
 def _is_to_be_solved(page: Page, statement: Statement) -> bool:
     """As `f(x) = 0` is, unless it is the last of several cases."""
     is_zero = statement.equals_zero and len(statement.chain.members) == 2
-    return is_zero and not is_last_case(statement, page.document)
+    return is_zero and not is_last_case(statement, page.document) and not _is_under_condition(page, statement)
+
+
+def _is_under_condition(page: Page, statement: Statement) -> bool:
+    """As the second formula of "If x > 1, g = 0" is."""
+    lead = [word for word in page.document.sentence(statement).before if word not in (",", ":", *words.consequent)]
+    return len(lead) == 2 and words.opens_condition.starts(lead) and lead[1] == FORMULA
 
 
 def _are_pieces(page: Page, named: Sequence[Statement], pool: Sequence[Statement]) -> bool:
@@ -106,8 +112,21 @@ def by_label(page: Page, named: Sequence[Statement], whole: Sequence[Statement])
         _has_case_word(last) and any(map(_has_case_word, named[:-1]))
     )
     is_one_case |= len(named) > 1 and words.conditional.among(page.document.sentence(last).before)
+    # `∂s_i/∂z_i` beside `∂s_i/∂z_j` is the case of equal indices.
+    is_one_case |= any(page.labels[each].case and not page.labels[last].case for each in named) or any(
+        page.labels[each].asked_indices and page.labels[each].indices != page.labels[last].indices for each in named
+    )
     is_sure = not is_one_case and len(set(map(_tag, named)) - {""}) < 2
-    return Finding([*guesses, last, *restating], None if restating else last, is_sure=is_sure)
+    earlier = named[:-1] if _may_be_remark(page, last) else []
+    return Finding([*guesses, last, *restating], None if restating else last, is_sure=is_sure, others=earlier)
+
+
+def _may_be_remark(page: Page, last: Statement) -> bool:
+    """Whether its sentence brings up something new, as "A flat prior gives θ = …" does, and concludes nothing."""
+    lead = page.document.sentence(last).before
+    is_step = words.sums_up.among(lead) or words.puts_in.among(lead) or words.answer_noun.among(lead)
+    topics = topics_of([word for word in lead if word not in words.leads_to])
+    return last.inline and not is_step and bool(topics - page.form.asked.topics or words.without.among(lead))
 
 
 def _may_limit(page: Page, result: Statement, condition: Sequence[Lexeme]) -> bool:

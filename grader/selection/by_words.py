@@ -18,7 +18,7 @@ from grader.selection.candidates import candidates_among
 from grader.selection.inputs import without_inputs
 from grader.selection.lists import joins_list, labelled_entries, listed_entries, respective_value, worked_entries
 from grader.selection.page import Finding, Page
-from grader.selection.parallels import by_caption, by_setting, in_case_asked_for
+from grader.selection.parallels import by_caption, by_setting, by_subject, in_case_asked_for
 
 
 def by_words(page: Page, pool: Sequence[Statement]) -> Finding:
@@ -36,7 +36,7 @@ def by_words(page: Page, pool: Sequence[Statement]) -> Finding:
     if len(found) < 2 or page.are_entries(found) or _are_boxed_apart(page, found):
         return Finding(found, is_sure=not found or not _has_result_after(page, found[-1], pool))
     forward = [each for each in found if page.is_put_forward(each)] or found
-    if captioned := by_caption(page, forward) or by_setting(page, forward):
+    if captioned := by_caption(page, forward) or by_subject(page, forward) or by_setting(page, forward):
         return Finding([captioned])
     best = max(reversed(forward), key=page.relevance)
     final = best = next((each for each in reversed(forward) if _is_nearer(page, each, best)), best)
@@ -103,7 +103,10 @@ def _is_nearer(page: Page, one: Statement, other: Statement) -> bool:
 
 def _goes_on(page: Page, later: Statement, best: Statement) -> bool:
     """Whether a later line goes on with the same calculation: it concludes it, or has no subject of its own."""
-    if _is_scaled_by(best, later) and not words.per.among(page.form.asked.words):
+    if page.form.has_unit and any(map(stands_for_unit, later.lexemes)) and not page.relevance(later):
+        return False
+    is_same_subject = subjects.subject_of(later, page.document) <= subjects.subject_of(best, page.document)
+    if is_same_subject and _is_scaled_by(best, later) and not words.per.among(page.form.asked.words):
         return True
     if subjects.has_subject(later, page.document):
         return subjects.is_concluded(later, page.document) and page.relevance(later) >= min(page.relevance(best), 2) > 0
@@ -124,6 +127,13 @@ def _is_item_asked_for(page: Page, item: Statement, total: Statement) -> bool:
     asked, document = page.form.asked, page.document
     if words.total.among(asked.words) or not words.total.among(subjects.said_of(total, document)):
         return False
+    subject = subjects.subject_of(item, document) - page.unit_topics(item)
+    if (
+        subject
+        and subject <= asked.subject - asked.focus
+        and not subjects.subject_of(total, document) - page.unit_topics(total)
+    ):
+        return True
     items = [each for each in document.statements if each.span < total.span and each.previous_word == ":"]
     topics = [subjects.subject_of(each, document) for each in items]
     own = [each for each, subject in zip(items, topics, strict=True) if subject & asked.focus]

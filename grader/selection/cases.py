@@ -190,7 +190,7 @@ def case_asked_for(conditions: Mapping[Statement, Sequence[Lexeme]], asked: Aske
     """The statements under the question's own condition, if it is about just one of the cases on the page."""
     own = {each: text for each in conditions if (text := quantity_of(conditions[each]).text) in asked.conditions}
     variables = {text[0] for text in own.values()}
-    is_one = sum(text[:1] in variables for text in asked.conditions) == 1
+    is_one = sum(text[:1] in variables for text in asked.conditions) == 1 and not words.otherwise.among(asked.words)
     return sorted(own, key=lambda each: each.span) if is_one else []
 
 

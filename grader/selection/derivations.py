@@ -102,7 +102,8 @@ def _role(statement: Statement, document: Document) -> Role:
     if not statement.has_relation:
         if document.is_boxed(statement.lexemes) or words.announces.ends(statement.before):
             return Role.RESULT
-        is_led_to = not statement.inline and words.leads_to.among(statement.clause[-4:])
+        is_relative = words.which.among(statement.before[-3:-1]) and len(statement.before) <= 4
+        is_led_to = (is_relative or not statement.inline) and words.leads_to.among(statement.clause[-4:])
         is_led_to |= words.goes_on_as.covers([" ".join(statement.before).strip(", ")])
         is_offered = len(statement.before) <= 3 and words.rephrases.ends(statement.before)
         return Role.SEQUEL if is_led_to or is_offered else Role.FORMULA
@@ -176,4 +177,4 @@ def _is_an_application(statement: Statement) -> bool:
 def _is_supposed(statement: Statement) -> bool:
     """As in "assume that $m = 0$", or in "let $z = a + b$" where the problem has a `z` already."""
     redefines = statement.label is not None and statement.is_aside and words.defines.among(statement.clause)
-    return redefines or words.supposes.among(statement.before)
+    return redefines or words.supposes.among(statement.before) or words.simplifies_problem.among(statement.before)

@@ -19,6 +19,7 @@ from grader.selection.counterparts import is_of_counterpart
 from grader.selection.faults import SelectionFault
 from grader.selection.labels import Fit, Label
 from grader.selection.page import Finding
+from grader.selection.qualifying import further_arithmetic, other_scope
 from grader.selection.subjects import is_of_something_else, relevance, subject_of
 
 _MOST_DEFINITIONS = 30
@@ -44,6 +45,9 @@ def doubt_of(finding: Finding, document: Document, table: Table, form: Form) -> 
         return Unreadable(SelectionFault.WORDS_NOT_PLAIN)
     if name := _defined_by_cases(document, finding.statements[-1]):
         return Unreadable(SelectionFault.DEFINED_BY_CASES, name=name)
+    last = finding.statements[-1]
+    if not last.parts and (word := further_arithmetic(last, document) or other_scope(last, document, form)):
+        return Unreadable(SelectionFault.NOT_PLAIN, word=word)
     if not document.has_words:
         return None
     if word := convention_of_value(finding.statements[-1], document.text):

@@ -77,7 +77,8 @@ def find(document: Document, table: Table, form: Form) -> Finding:
     last = max((each.span for each in finding.statements), default=whole[-1].span)
     others += [each for each in whole if each.span > last and labels[each].fit > Fit.UNKNOWN]
     following = [each for each in whole if each.span > last]
-    if any(map(_goes_on_from_nothing, following)) or any(map(_may_be_its_rest, following[:1])):
+    is_work = not is_named and any(each.has_relation and page.is_turn(each) for each in following if not form.numeric)
+    if is_work or any(map(_goes_on_from_nothing, following)) or any(map(_may_be_its_rest, following[:1])):
         finding = replace(finding, is_sure=False)
     if any(is_announced(each) or each in boxed for each in finding.statements):
         finding = replace(finding, is_sure=True)

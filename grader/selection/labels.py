@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import takewhile
 
 from grader.expr.letters import ACCENTS
-from grader.expr.symbols import Table
+from grader.expr.symbols import Symbol, Table
 from grader.extraction.asked import Asked
 from grader.extraction.quantities import SQUARED, Named, Quantity, quantity_of, statistic_named, statistic_of
 from grader.extraction.statements import Statement
@@ -142,6 +142,8 @@ def _label(lexemes: Sequence[Lexeme], asked: Asked, table: Table, given: Quantit
         return Label(Fit.OTHER)
     if best.fit is Fit.UNKNOWN and any(_is_built_from(lexemes, each, table) for each in asked.quantities):
         return _RELATED
+    if best.fit is Fit.UNKNOWN and (_is_inverse(lexemes, asked) or _is_other_symbol(given, asked, table)):
+        return _RELATED
     theirs = [_compared(given, each, table, lexemes[0]) for other in asked.siblings for each in other.quantities]
     is_theirs = any(each.fit > max(best.fit, Fit.UNKNOWN) and not each.indices for each in theirs)
     # `2 θ = …` and `θ / (1 - θ) = …` are still to be solved for θ.
@@ -153,8 +155,28 @@ def _label(lexemes: Sequence[Lexeme], asked: Asked, table: Table, given: Quantit
     is_named |= joined_text(lexemes[:2]).startswith("argm")
     is_unsolved = not is_named and any(each.text in names for _, each in top_level(lexemes))
     is_unsolved &= lexemes[0].text not in FUNCTIONS or lexemes[0].text in _INVERTIBLE
-    is_unsolved |= lexemes[0].text in _ENCLOSING and not given.by and any(each.text in names for each in lexemes)
+    is_unsolved |= lexemes[0].text in _ENCLOSING and not given.by and any(_bare(each) in names for each in lexemes)
     return Label(Fit.OTHER) if is_theirs or (is_unsolved and best.fit is Fit.UNKNOWN) else best
+
+
+def _bare(letter: Lexeme) -> str:
+    return letter.text.removesuffix(ACCENTS["hat"])
+
+
+def _is_inverse(label: Sequence[Lexeme], asked: Asked) -> bool:
+    """As `H^{-1}` is, under a question that speaks of no inverse."""
+    is_asked = "-1" in asked.text + "".join(asked.names) or words.inverse.among(asked.words)
+    return bool(re.fullmatch(r"\w\^[{(]?-1[})]?", joined_text(label))) and not is_asked
+
+
+def _is_other_symbol(given: Quantity, asked: Asked, table: Table) -> bool:
+    """Whether it is one declared symbol, and the author names another as what is asked for."""
+
+    def symbol(quantity: Quantity) -> Symbol | None:
+        return table.letter(quantity.name.base) if quantity.name and not (quantity.by or quantity.argument) else None
+
+    ours, theirs = symbol(given), list(map(symbol, asked.quantities[: len(asked.names)]))
+    return bool(ours and theirs) and all(each and each is not ours for each in theirs)
 
 
 def _is_built_from(label: Sequence[Lexeme], wanted: Quantity, table: Table) -> bool:
@@ -186,6 +208,8 @@ def _compared(given: Quantity, wanted: Quantity, table: Table, near: Lexeme) -> 
         return Label(fit)
     if given.name and wanted.name and given.name.base == wanted.name.base + SQUARED and not (given.by or wanted.by):
         return Label(Fit.OTHER)
+    if given.name and wanted.name and given.name.base + SQUARED == wanted.name.base and not (given.by or wanted.by):
+        return _RELATED
     # As `p(y = 0)` does from `p(y = 1)`.
     if (
         not (given.name or wanted.name)

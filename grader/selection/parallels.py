@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.extraction.asked import topics_of
+from grader.extraction.asked import is_topic, topics_of
 from grader.extraction.cells import nearest_heading
 from grader.extraction.statements import Statement
 from grader.language.lexicon import words
@@ -27,6 +27,16 @@ def by_caption(page: Page, forward: Sequence[Statement]) -> Statement | None:
     is_parallel = len(lines) > 1 and lines[-1] is forward[-1] and len({page.relevance(each) for each in lines}) == 1
     at = nearest_heading(captions, page.form.asked) if is_parallel and frozenset.intersection(*captions) else None
     return None if at is None else lines[at]
+
+
+def by_subject(page: Page, forward: Sequence[Statement]) -> Statement | None:
+    """Of values with one-word captions, the one that the asking sentence names."""
+    asked = page.form.asked
+    leads = [clause_before(page.document.sentence(each)) for each in forward]
+    if len(forward) < 2 or not all(len(lead) == 2 and lead[1] == ":" and is_topic(lead[0]) for lead in leads):
+        return None
+    own = [each for each, lead in zip(forward, leads, strict=True) if topics_of(lead) <= asked.subject]
+    return own[0] if len(own) == 1 and topics_of(leads[-1]) <= asked.topics | asked.subject else None
 
 
 def captioned(page: Page, named: Sequence[Statement]) -> dict[frozenset[str], list[Statement]]:

@@ -10,6 +10,8 @@ from grader.selection.assertions import clause_before, is_linked
 from grader.selection.labels import Fit
 from grader.selection.page import Page
 
+_LONGEST_SETTING = 10
+"""In characters, of a question's `λ = 0.5`. A longer equation is a definition."""
 _SUBJECT = 4
 """How many words before a value may say what it is."""
 
@@ -41,6 +43,8 @@ def _is_remark(page: Page, in_sentence: Sequence[Statement]) -> bool:
         and bool(topics_of(clause_before(sentence)[-_SUBJECT:]) & asked.focus)
         and words.links.among(clause_before(sentence))
     )
+    if _is_what_if(page, statement, lead, sentence.after) and not words.unreal.among(asked.words):
+        return True
     if _is_in_limit(lead, sentence.after, statement) and not _asks_for_limit(asked):
         return True
     if _is_at_a_number(page, in_sentence) and not _asks_for_special_case(asked):
@@ -54,6 +58,19 @@ def _is_remark(page: Page, in_sentence: Sequence[Statement]) -> bool:
         or (_is_special_case(page, said, in_sentence) and not _asks_for_special_case(asked))
         or (words.unreal.among(lead) and words.without.among(lead[:1]) and not words.without.among(asked.words))
         or (is_comparison and not words.compares_with.among(asked.words))
+    )
+
+
+def _is_what_if(page: Page, statement: Statement, lead: Sequence[str], after: Sequence[str]) -> bool:
+    """As both numbers in "15 cards would give 1200 GB" are, and that of "A single card would take 9 days"."""
+    if not page.form.numeric or statement.has_relation:
+        return False
+    is_subject = not lead and words.unreal.among(after[:2])
+    has_other_subject = words.indefinite.starts(lead[:1]) or lead[:1] == [FORMULA]
+    return is_subject or (
+        has_other_subject
+        and words.unreal.among(lead[:_SUBJECT])
+        and topics_of(lead).isdisjoint(page.form.asked.subject)
     )
 
 
@@ -121,7 +138,7 @@ def _sets_symbol(page: Page, statement: Statement) -> bool:
 
 
 def _asks_for_special_case(asked: Asked) -> bool:
-    return bool(asked.conditions) or _asks_for_limit(asked)
+    return any(len(each) <= _LONGEST_SETTING for each in asked.conditions) or _asks_for_limit(asked)
 
 
 def _asks_for_limit(asked: Asked) -> bool:

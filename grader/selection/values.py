@@ -10,6 +10,7 @@ from functools import cached_property
 
 from grader.expr.errors import Misfit, NotationError, Span, Unreadable
 from grader.expr.symbols import SCALAR, Spelling, Table
+from grader.extraction.counts import in_digits
 from grader.extraction.form import Form
 from grader.extraction.statements import Document, Statement
 from grader.extraction.units import stands_for_unit
@@ -18,6 +19,7 @@ from grader.language.lexicon import words
 from grader.language.units import is_memory_unit
 from grader.lexing.heads import is_bare_name
 from grader.lexing.lexemes import APPROXIMATE, ENTRYWISE, Lexeme, group_end, span_of, split
+from grader.lexing.scanner import scan
 from grader.lexing.vocabulary import FUNCTIONS, LETTERS
 from grader.selection import qualifiers
 from grader.selection.assertions import is_asked_bound
@@ -32,8 +34,11 @@ from grader.selection.faults import SelectionFault
 from grader.selection.finding import find
 from grader.selection.labels import Fit, Label
 from grader.selection.page import Finding
+from grader.selection.qualifying import bracket_after
 
 _MOST_OTHERS = 30
+_LONGEST_TAIL = 120
+"""In characters."""
 _BRACE = re.compile(r"\\(?:under|over)brace")
 _FUNCTION_OF_NAME = re.compile(r"(-|\d+[-+*·/]?|\\frac\d+|log|ln|exp|sqrt|√)?□(\^-1|\^2|[-+*/]\d+)?")
 
@@ -162,7 +167,9 @@ class ValueClaim:
     others: Callable[[], Iterable[Candidate]]
     """The statements that were passed over."""
     numerals: Callable[[], Iterable[Lexeme]]
-    """The numbers that stand inside those, as in a table, where only words chose the answer."""
+    """The numbers that stand inside those, where only words chose the answer, and those that closely follow it."""
+    remark: str
+    """What stands in a bracket after the value. It may finish the value off."""
     is_sure: bool
     """Whether nothing later on the page could be meant as the answer."""
     doubt: Unreadable | None
@@ -194,7 +201,8 @@ def select_value(document: Document, table: Table, form: Form) -> ValueClaim:
         support=() if form.numeric else support_of(found[-1], document),
         has_other_statements=len(document.statements) > 1 or (len(finding.labels) > 1 and form.shape != SCALAR),
         others=lambda: map(candidate, finding.others[-_MOST_OTHERS:]),
-        numerals=lambda: _numerals(finding.others) if finding.is_by_words and form.numeric else (),
+        numerals=lambda: _numerals(finding, document, form) if form.numeric else (),
+        remark=bracket_after(found[-1], document),
         is_sure=finding.is_sure
         and not _is_gathered(found, document, form)
         and not _names_its_parts(found[-1], finding, document)
@@ -217,10 +225,17 @@ def _names_its_parts(statement: Statement, finding: Finding, document: Document)
     return not is_named and bool(_BRACE.search(document.text, *statement.span))
 
 
-def _numerals(statements: Sequence[Statement]) -> list[Lexeme]:
-    """Short ones are left out, since they stand in any work by chance."""
-    found = {each.text: each for statement in statements for each in statement.lexemes if each.kind == "number"}
-    return [each for text, each in found.items() if len(text) > 2][-_MOST_OTHERS:]
+def _numerals(finding: Finding, document: Document, form: Form) -> list[Lexeme]:
+    """Short ones stand in any work by chance, so they count only after the value, as in "14.4, so 15 cards"."""
+    last, found = finding.statements[-1], dict[str, Lexeme]()
+    for statement in finding.others if finding.is_by_words else ():
+        found |= {each.text: each for each in statement.lexemes if each.kind == "number" and len(each.text) > 1}
+    named = (each.span.start for each in document.statements if each.span > last.span and each.has_sign("="))
+    tail = "" if document.is_boxed(last.lexemes) else document.text[last.span.end : next(named, None)][:_LONGEST_TAIL]
+    later = scan(tail[: rejected.start()] if (rejected := words.contrasts.find(tail)) else tail)
+    found |= {each.text: each for each in later if each.kind == "number"}
+    found |= {each.text: spelt for each in later if (spelt := in_digits(each))}
+    return [each for text, each in found.items() if len(text) > 2 or text not in form.asked.numerals][-_MOST_OTHERS:]
 
 
 def _entries(found: Sequence[Statement], document: Document, form: Form) -> list[int] | Unreadable | None:
@@ -249,7 +264,7 @@ def _is_hedged(found: Sequence[Statement], document: Document, form: Form) -> bo
     if any(words.roughly.among(each.before[-1:]) and each.is_alternative for each in found):
         return False
     # Nor does "8, or 9 with the bias", but a person must say which setting is the question's.
-    if any(each.is_alternative and each.next_word in words.names_setting for each in found):
+    if any(each.is_alternative and each.next_word in words.opens_remark_on_setting for each in found):
         return False
     # A list with words around it may be work, such as the terms of a mean.
     if len(found) > 2 and document.has_words and not any(each.is_alternative for each in found):

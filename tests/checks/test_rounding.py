@@ -29,7 +29,7 @@ def test_a_value_beside_its_own_rounding_is_one_answer(key, way, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("answer", "verdict"), [("1234567 B or 1.23 MB", "correct"), ("1234567 B or 1.23 KB", "wrong")]
+    ("answer", "verdict"), [("1234567 B or 1.23 MB", "correct"), ("1234567 B or 1.23 KB", "unreadable")]
 )
 def test_a_rounding_may_be_in_a_larger_unit(answer, verdict, tmp_path):
     assert one_part.judge(tmp_path, "kind: number, unit: B", "key: 1234567")(answer).verdict == verdict

@@ -218,3 +218,160 @@ a weight in terms of moments:
     - $$2 a u - 2 (1 - a) v = 0$$ $$a = \frac{v}{u + v}$$ When $u = v = 1$, we get $a = 1/2$.
   wrong:
     - $$2 a u - 2 (1 - a) v = 0$$ $$a = \frac{u}{u + v}$$
+
+a count with something after it:
+  question: A dense layer maps 30 inputs to 20 outputs, with biases. How many parameters has it?
+  part: {kind: number}
+  key: 620
+  correct:
+    - |2
+        600
+      +  20
+      -----
+        620
+  wrong: [600 parameters]
+  person: [620 (+20 biases), 600 (+20 biases), 'Weights: 600. Adding the biases, 20.']
+
+a count of steps:
+  question: There are 1000 examples in batches of 50. How many steps do 3 epochs take?
+  part: {kind: number}
+  key: 60
+  correct: [60 steps]
+  person: [60 steps per epoch]
+
+a count that is rounded up:
+  question: A job needs 100 GB. How many cards of 16 GB are needed?
+  part: {kind: number}
+  key: 7
+  person: [100/16 = 6.25 (so 7), '100/16 = 6.25, so 7 V100s']
+  wrong: [100/16 = 6.25]
+
+an amount in another multiple:
+  question: How many FLOPs does the step take? Answer in GFLOP.
+  part: {kind: number, unit: GFLOP, relative: 1%}
+  key: 30
+  correct: [30 GFLOPs]
+  person: [3e10, about 29-31]
+  wrong: [3e9]
+
+a share under a caption:
+  question: A model has 10M weights in attention and 30M in MLPs. What percentage is in the MLPs?
+  part: {kind: number, unit: '%'}
+  key: 75
+  correct: ['MLPs: 75%, attention: 25%']
+  wrong: ['MLPs: 60%, attention: 40%']
+
+a formula that is then rounded:
+  question: Count the parameters of a dense layer with biases.
+  part: {kind: formula}
+  symbols: {m: size, n: size}
+  key: m n + n
+  correct: [m*n + n ≈ m*n, m*n + n ~ m*n]
+  wrong: [m*n]
+
+cases in sentences:
+  question: The loss is $L = r^2$ for $r \le 1$ and $2r - 1$ otherwise. Give $dL/dr$.
+  part: {kind: formula}
+  symbols: {r: real}
+  key: 2 \min(r, 1)
+  correct:
+    - 'For $r \le 1$: $dL/dr = 2r$. For $r > 1$: $dL/dr = 2$.'
+    - $dL/dr = 2r$ when $r \le 1$ and $2$ when $r > 1$
+    - $dL/dr = 2r$ if $r \le 1$, else $2$
+  person:
+    - 'For $r \le 1$: $dL/dr = 2r$. For $r > 1$: $dL/dr = 1$.'
+  wrong:
+    - $dL/dr = 2r$ if $r \le 1$, else $0$
+
+a vector by cases:
+  question: Let $L = \max(0, w^T x)$. Give $\nabla_w L$.
+  part: {kind: formula}
+  symbols: {d: size, w: vector d, x: vector d}
+  key: x 1\{w^T x > 0\}
+  correct:
+    - If $w^T x > 0$, $\nabla_w L = x$. If $w^T x \le 0$, $\nabla_w L = 0$.
+    - $\nabla_w L = \begin{cases} x & w^T x > 0 \\ 0 & \text{otherwise} \end{cases}$
+  wrong:
+    - $\nabla_w L = \begin{cases} 0 & w^T x > 0 \\ x & \text{otherwise} \end{cases}$
+
+a remark after the result:
+  question: Let $f(x) = x^T A x + c\, x^T x$. Compute $\nabla f(x)$.
+  part: {kind: formula}
+  symbols: {n: size, A: 'matrix n, n', x: vector n, c: real}
+  key: (A + A^T) x + 2 c x
+  correct:
+    - $\nabla f = (A + A^T) x + 2 c x$. If $A$ is symmetric, $\nabla f = 2 A x + 2 c x$.
+  person:
+    - $\nabla f = (A + A^T) x + 2 c x$. Without the penalty, $\nabla f = (A + A^T) x$.
+    - $\nabla f = (A + A^T) x$. The penalty adds $2 c x$ to this.
+    - $\nabla f = 2 A x + 2 c x$. If $A$ is symmetric, $\nabla f = (A + A^T) x + 2 c x$.
+  wrong:
+    - $\nabla f = 2 A x + 2 c x$. If $A$ is diagonal, $\nabla f = 2 (A + c) x$.
+
+a column of formulas:
+  question: Give the gradient of $x^2 y$.
+  part: {kind: formula}
+  symbols: {x: real, y: real}
+  key: (2 x y, x^2)
+  correct: ['$\binom{2xy}{x^2}$']
+  person: ['$[2xy \quad x^2]^T$']
+  wrong: ['$\binom{x^2}{2xy + 1}$']
+
+an update or its step:
+  question: Give the gradient descent update of $w$ for the loss $w^2$, with step size $\eta$.
+  part: {kind: formula}
+  symbols: {w: real, \eta: positive}
+  key: w - 2 \eta w
+  correct: ['$w \leftarrow w - 2 \eta w$']
+  person: ['$\Delta w = -2 \eta w$', '$\Delta w = w - 2 \eta w$']
+  wrong: ['$\Delta w = 2 \eta w$']
+
+the right formula under another name:
+  question: Give the estimate of the rate.
+  part: {kind: formula, name: [\lambda]}
+  symbols: {n: size, t: positive, \lambda: positive, \pi: positive}
+  key: n / t
+  correct: ['$\hat\lambda = n / t$']
+  person: ['$\frac{1}{\hat\lambda} = n / t$', '$\lambda^{-1} = n / t$', '$\pi = n / t$']
+
+brackets that are left out:
+  question: Give the log odds.
+  part: {kind: formula}
+  symbols: {p: 'strictly between 0, 1'}
+  key: \log((1 - p) / p)
+  person: ['\log (1 - p) / p', log(1-p/1-p)]
+  wrong: ['\log(p / (1 - p))']
+
+habits in a chain:
+  question: Show it.
+  part: {kind: derivation, start: '\frac{df}{dx}', end: 1 + f^2}
+  symbols: {x: 'between -1, 1', f: = \sin(x) / \cos(x)}
+  milestones: [\cos(x)^2]
+  correct:
+    - $$f'(x) = \frac{\cos^2 x + \sin^2 x}{\cos^2 x} = 1 + f^2(x)$$
+    - $$\frac{df}{dx} = \frac{\cos^2 x + \sin^2 x}{\cos^2 x} \;\;(1)$$ $$= 1 + f^2 \quad -(2)$$
+  person:
+    - '$$\frac{df}{dx} = \frac{\cos^2 x + \sin^2 x}{\cos^2 x} = 1 + f^2$$ Origin: $\frac{df}{dx} = 1$. Edge: $\frac{df}{dx} = 3$.'
+    - I drop the denominator. $$\frac{df}{dx} = \cos^2 x + \sin^2 x = 1 + f^2$$
+  wrong:
+    - $$\frac{df}{dx} = \cos^2 x + \sin^2 x = 1 + f^2$$
+
+a strict bound that fails at zero:
+  question: Show that it is convex.
+  part: {kind: derivation, start: '\frac{d^2}{dx^2} x^4', then: \ge 0}
+  symbols: {x: real}
+  milestones: [x^3]
+  correct: ['$\frac{d^2}{dx^2} x^4 = \frac{d}{dx} 4 x^3 = 12 x^2 \ge 0$']
+  person: ['$\frac{d^2}{dx^2} x^4 = \frac{d}{dx} 4 x^3 = 12 x^2 > 0$']
+
+a slope through the origin:
+  question: Find the slope.
+  part: {kind: derivation, start: '\frac{\partial J}{\partial w} = 0', solve_for: w}
+  symbols: {n: size, i: dummy 1..n, x_i: positive, y_i: real, w: real, J: = \sum_i (y_i - w x_i)^2}
+  key: \sum_i x_i y_i / \sum_i x_i^2
+  milestones: []
+  correct:
+    - $$\frac{d}{dw} w^2 \sum_i x_i^2 - 2 w \sum_i x_i y_i = 0$$ $$2 \sum_i x_i (w x_i - y_i) = 0$$ $$w = \frac{\sum_i x_i y_i}{\sum_i x_i^2}$$
+  person:
+    - $$-2 \sum_i x_i (y_i - w x_i) = 0$$ $$w = \frac{\sum_i x_i y_i}{\sum_i x_i^2}$$ which simplifies to $\frac{\sum_i y_i}{\sum_i x_i}$.
+    - $$-2 \sum_i x_i (y_i - w x_i) = 0$$ $$w = \overline{xy} / \overline{x^2}$$

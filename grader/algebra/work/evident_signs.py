@@ -19,6 +19,21 @@ def is_evidently_nonnegative(trace: Trace) -> bool:
     return all(_is_definite(node) or _is_evident(node, trace) for node in (trace.line, *presumed))
 
 
+def is_never_zero(node: Node) -> bool:
+    """Whether it is a product of numbers that cannot be 0. Points that are drawn at random would miss a zero."""
+    if isinstance(node, Name) and not node.symbol.body:
+        domain = node.symbol.domain
+        is_positive = isinstance(domain.low, Number) and (
+            domain.low.value > 0 or (domain.strict and not domain.low.value)
+        )
+        return node.shape == SCALAR and (is_positive or domain.kind in ("size", "nonzero"))
+    if is_op(node, POWER, QUOTIENT, NEGATIVE):
+        return is_never_zero(node.args[0])
+    if is_op(node, PRODUCT):
+        return all(map(is_never_zero, node.args))
+    return is_op(node, EXP) or (isinstance(node, Number) and bool(node.value))
+
+
 def _is_root(node: Node) -> bool:
     return is_op(node, POWER) and not all(is_op(each, NEGATIVE) or _is_whole(each) for each in walk(node.args[1]))
 

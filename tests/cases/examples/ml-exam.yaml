@@ -61,10 +61,12 @@ submissions:
 
   garbled:
     score: 28
-    awaiting_review: 1.6
+    awaiting_review: 2.6
     default: missing
     verdicts:
-      review: [p21.rope, p01.steps]  # where the second's open brace ends is a guess
+      review: [p21.rope,
+               p01.steps,  # where its open brace ends is a guess
+               p09.posterior]  # `r/1+r` only lacks its brackets
       correct: [p03.objective, p04.gradient, p05.a, p06.phi1, p06.phi3, p10.dimension, p10.cost_features,
                 p12.constraint, p14.eta, p15.entropy, p15.job, p17.per_token_size, p17.total, p18.angle,
                 p18.targets, p19.post_jacobian, p21.gqa_factor, p21.moe_share, p22.times16, p22.bound16,
@@ -72,7 +74,6 @@ submissions:
                 p05.eta]  # `\lamda` is misspelt, but has one meaning
       wrong: [
         p06.phi2, p15.house, p15.best,  # two values for one
-        p09.posterior,  # well formed, but it means 2r
         p14.bounds_same,  # half of a pair
       ]
       unreadable: [
