@@ -16,7 +16,7 @@ from grader.course.settings import AssignmentError
 COURSE = Path(__file__).with_name("arguments")
 VERDICTS = {"correct": {"correct"}, "wrong": {"wrong"}, "broken": {"wrong"}, "person": {"review", "unreadable"}}
 PAGES = [
-    pytest.param(part, expected, page, id=f"{part}-{expected}-{number}")
+    pytest.param(part, expected, page, id=f"{part}-{expected}-{number}", marks=[pytest.mark.slow] * (number > 2))
     for file in sorted(COURSE.glob("*.yaml"))
     for part, pages in yaml.load(file.read_text("utf-8"), yaml.BaseLoader).items()
     for expected in pages

@@ -29,10 +29,21 @@ def allowed(case):
     return {case["expect"], *(("unreadable", "review") if may_go_to_a_person else ())}
 
 
-@pytest.mark.parametrize("file", [pytest.param(file, marks=[pytest.mark.slow] * is_slow(file)) for file in FILES])
-def test_every_case_gets_its_verdict(judge, file):
-    cases = [json.loads(line) for line in (CASES / file).read_text(encoding="utf-8").splitlines()]
-    results = [(case, judge(case)) for case in cases]
+def cases_in(file):
+    return [json.loads(line) for line in (CASES / file).read_text(encoding="utf-8").splitlines()]
+
+
+def shares(file):
+    """`make test` has every third case of a long file, and `make test-slow` the rest."""
+    count = 3 if len(cases_in(file)) > 100 else 1
+    for share in range(count):
+        marks = [pytest.mark.slow] * bool(share or is_slow(file))
+        yield pytest.param(file, slice(share, None, count), marks=marks, id=f"{file}-{share}")
+
+
+@pytest.mark.parametrize(("file", "share"), [each for file in FILES for each in shares(file)])
+def test_every_case_gets_its_verdict(judge, file, share):
+    results = [(case, judge(case)) for case in cases_in(file)[share]]
     assert results
     assert [(case, each.verdict, each.message) for case, each in results if each.verdict not in allowed(case)] == []
     assert [case for case, result in results if result.verdict == "correct" and not result.read_as] == []

@@ -20,7 +20,8 @@ def parts(monkeypatch):
     return lambda name: {part.id: part for part in grader.grade("kernels", EXAMPLES / name, unconfined=True).parts}
 
 
-@pytest.mark.parametrize("student", ["plain", pytest.param("tuned", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("student", ["plain", "tuned"])
 def test_right_kernels_pass_every_case_and_are_timed(parts, student):
     found = parts(student)
     for task in ("rmsnorm", "attention"):

@@ -28,6 +28,7 @@ def test_a_slip_that_changes_a_keys_value_is_read_and_marked_wrong(part):
     assert {answer: each for answer, each in verdicts(part, course_keys()[part]).items() if each != "wrong"} == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", problem_set_keys())
 def test_a_slip_in_the_problem_set_earns_only_its_part_marks(part):
     """A slip may make an integral diverge, or double a distribution, and a person then decides."""
