@@ -85,7 +85,7 @@ def previewed(result: Result, doubt: Unreadable | None) -> Result:
 
 def _is_false_chain(reading: Reading, is_same: Callable[[Value], bool]) -> bool:
     """A slip in the work costs nothing, but `3 = 7 = 5` is a list of guesses."""
-    steps = reading.steps()
+    steps = [each for each in reading.steps() if not (each and _is_rounded_to(each, reading.values[-1]))]
     if any(step and isinstance(step.node, Number) and not _holds(is_same, step, otherwise=True) for step in steps):
         return True
     if not any(map(_has_names, reading.values)):
@@ -93,6 +93,13 @@ def _is_false_chain(reading: Reading, is_same: Callable[[Value], bool]) -> bool:
     return (
         bool(steps) and None not in steps and not any(step and _holds(is_same, step, otherwise=True) for step in steps)
     )
+
+
+def _is_rounded_to(step: Value, last: Value) -> bool:
+    """A count may be rounded either way, as in `n = 15.2 = 16`."""
+    if not (isinstance(step.node, Number) and isinstance(last.node, Number)) or step.node.value.denominator == 1:
+        return False
+    return last.node.value.denominator == 1 and last.node.value > 1 and abs(last.node.value - step.node.value) < 1
 
 
 def _holds(test: Callable[[Value], bool], value: Value, *, otherwise: bool) -> bool:

@@ -9,7 +9,7 @@ from grader.extraction.form import Labels, entry_labelled
 from grader.language.lexicon import words
 from grader.lexing.lexemes import Lexeme, closes, group_end, mark, opens, split, text_at, top_level
 from grader.lexing.names import letters
-from grader.lexing.vocabulary import OPERATORS
+from grader.lexing.vocabulary import FUNCTIONS, OPERATORS
 
 _LONGEST_SHAPE = 40
 
@@ -36,7 +36,9 @@ def with_entries_labelled(lexemes: Sequence[Lexeme], labels: Labels) -> list[Lex
                 return [each for name, value in pairs for each in [mark(",", name[0]), *name, heads[1][1], *value]][1:]
     out = list(lexemes)
     for (_, name), (index, verb) in pairwise(heads if labels else ()):
-        is_whole = text_at(lexemes, index + 1) != ":"
+        # "B is better" gives no value.
+        following = text_at(lexemes, index + 1)
+        is_whole = following != ":" and not (len(following) > 2 and following.isalpha() and following not in FUNCTIONS)
         if verb.text in words.predicates and len(name.text) == 1 and is_label(name) and is_whole:
             out[index] = mark("=", verb)
     return out

@@ -519,7 +519,9 @@ roles:
   # What follows these explains a choice, and may name any option.
   choice_reason: [because, since, as, while, whereas, which, where, due, with, followed by]
   own_reason: [because, since, as _ _]
-  choice_conclusion: [so, therefore, hence, thus, answer, answer is, "=>", "->", "⇒", "→", '\rightarrow', '\implies']
+  choice_conclusion: [so, therefore, hence, thus, consequently, answer, answer is, "=>", "->", "⇒", "→", '\rightarrow', '\implies']
+  asks_for_upper_bound: [an upper bound, the upper bound]
+  asks_for_lower_bound: [a lower bound, the lower bound]
   # After "Option?", these answer it.
   refuses: [no, false]
   denies_next: [not, never, no, nor, except, than, instead of, without, unlike, but, non, un, "~n't", "~n’t"]

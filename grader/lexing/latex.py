@@ -4,6 +4,7 @@ import re
 from itertools import takewhile
 
 from grader.expr.errors import Unreadable
+from grader.lexing.braces import without_idle_braces
 from grader.lexing.faults import LexingFault
 from grader.lexing.lexemes import BOLD, EVALUATED, INCOMPLETE, Lexeme, group_end, joined_text, mark, opens, top_level
 from grader.lexing.vocabulary import ACCENT_COMMANDS, FUNCTIONS, LETTERS, OPERATORS, RELATIONS, set_of
@@ -23,7 +24,7 @@ _SILENT = set_of(
 _WITH_SILENT_ARGUMENT = set_of("color textcolor hspace vspace label phantom vphantom")
 _REMARKS = set_of("tag overset stackrel")
 _BRACES = {"{": 1, "}": -1}
-_ROWS = set_of("eqalign displaylines lefteqn")
+_ROWS = set_of("eqalign eqalignno displaylines lefteqn")
 _LONG_SIGNS = {"xlongequal": "=", **dict.fromkeys(set_of("xrightarrow xRightarrow xLeftrightarrow"), "⇒")}
 _LAYOUTS = set_of("aligned align alignat alignedat equation gather gathered split eqnarray multline displaymath math")
 _ARRAYS = set_of("matrix pmatrix bmatrix Bmatrix smallmatrix array")
@@ -33,7 +34,7 @@ _LONGEST_EVALUATED = 500
 
 def without_styling(lexemes: list[Lexeme]) -> list[Lexeme]:
     """Drop what carries no meaning, put accents on their letters, and note which lexemes stand in maths mode."""
-    return _without_repeated_signs(_Tidier(lexemes).lexemes())
+    return without_idle_braces(_without_repeated_signs(_Tidier(lexemes).lexemes()))
 
 
 def _without_repeated_signs(lexemes: list[Lexeme]) -> list[Lexeme]:

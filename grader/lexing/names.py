@@ -127,6 +127,8 @@ def _match(lexemes: Sequence[Lexeme], index: int, spelling: Spelling, symbol: Sy
                 return None
         if index >= len(lexemes):
             return None
+        # `σ_{X,Y}` is `σ_{XY}`.
+        index += bool(depth) and position > 2 and lexemes[index].text == "," != wanted and index + 1 < len(lexemes)
         # `soft_plus` is `SoftPlus`.
         index += any_case and wanted.isupper() and position > 2 and lexemes[index].text == "_" != lexemes[-1].text
         lexeme = lexemes[index]

@@ -9,8 +9,10 @@ from functools import cached_property, partial
 from itertools import dropwhile, islice
 
 from grader.expr.errors import NotationError, PastLimit, Span, Unreadable
+from grader.expr.operators.arrays import NORM
 from grader.expr.operators.binders import DERIVATIVE
 from grader.expr.operators.functions import LOG, LOGARITHM
+from grader.expr.operators.piecewise import ABS
 from grader.expr.symbols import Spelling, Symbol, Table
 from grader.expr.tree import Name, Node, Number, is_op, reached, walk
 from grader.extraction.extract import extract
@@ -298,15 +300,18 @@ class _Reader:
                 )
             (lexemes, reading), is_sure = guess, False
         is_sure = (
-            is_sure and not is_strained(reading, lexemes, self.parsers[0].table) and not self._changes_base(reading)
+            is_sure
+            and not is_strained(reading, lexemes, self.parsers[0].table)
+            and not self._has_own_convention(reading)
         )
         other, is_call = self._other_reading(lexemes, reading), is_bare_name(lexemes) and lexemes[-1].text in ")]"
         return Line(sign, reading, span, is_sure=is_sure, other=other, is_call=is_call)
 
-    def _changes_base(self, line: Node) -> bool:
-        """A problem's bare `log` may be taken to any base."""
-        return any(is_op(each, LOGARITHM) for each in walk(line)) and any(
-            is_op(each, LOG) for each in reached(self.start)
+    def _has_own_convention(self, line: Node) -> bool:
+        """A problem's bare `log` may be taken to any base, and `‖x‖` may be the norm that it defines by `|x_i|`."""
+        return any(
+            any(is_op(each, ours) for each in walk(line)) and any(is_op(each, theirs) for each in reached(self.start))
+            for ours, theirs in ((LOGARITHM, LOG), (NORM, ABS))
         )
 
     def _guesses(self, lexemes: Sequence[Lexeme], fault: NotationError) -> Iterator[tuple[Sequence[Lexeme], Node]]:

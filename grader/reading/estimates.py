@@ -94,8 +94,10 @@ def _without_arguments(lexemes: Sequence[Lexeme], unknowns: Sequence[Symbol], ta
     while at < len(lexemes):
         lexeme = lexemes[at]
         primes, end = calls.get(at, (0, 0))
-        symbol = table.letter(_letter(lexeme))
-        is_name = _varies(symbol, unknowns) if symbol else _letter(lexeme) in own
+        # The `df` of `df(x)/dx` is scanned as one word.
+        letter = _letter(lexeme).removeprefix("d") if len(lexeme.text) == 2 and not primes else _letter(lexeme)
+        symbol = table.letter(letter)
+        is_name = _varies(symbol, unknowns) if symbol else letter in own
         if not (end and is_name) or (primes and len(unknowns) > 1):
             out.append(lexeme)
             at += 1

@@ -5,19 +5,24 @@ These are guesses. They are tried only within written work, and a line that need
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from grader.expr.errors import NotationError, UnknownSymbol
 from grader.lexing.faults import LexingFault
 from grader.lexing.lexemes import Lexeme, closes, mark, text_at, top_level
+from grader.lexing.strays import mark_strays
 from grader.lexing.vocabulary import CLOSERS
 from grader.parsing.tokens.indices import script_end
 from grader.parsing.tree_faults import TreeFault
 from grader.reading.reach import with_longer_reach
 
+_MOST_TRIED = 8
+
 
 def repairs(lexemes: Sequence[Lexeme], fault: NotationError) -> Iterator[list[Lexeme]]:
     if fault.kind in (LexingFault.NEVER_CLOSED, LexingFault.CLOSES_NOTHING):
         yield from _with_last_bracket_mended(lexemes)
+        yield from _without_one_bracket(lexemes)
     elif fault.kind is TreeFault.ESCAPED_INDEX or _is_summed(lexemes, fault):
         yield from with_longer_reach(lexemes, of_sums=True)
     elif (powers := [_as_base(lexemes, at) for at in range(len(lexemes))]) != list(lexemes):
@@ -44,6 +49,18 @@ def _with_last_bracket_mended(lexemes: Sequence[Lexeme]) -> Iterator[list[Lexeme
         yield [*before, replace(stray, kind="mark"), *after[:end], closer, *after[end:]]
     elif not end and before and closes(before[-1]):
         yield [*before, *after]
+
+
+def _without_one_bracket(lexemes: Sequence[Lexeme]) -> Iterator[list[Lexeme]]:
+    """Drop the bracket too many in `E[(a + b]`: one that stands right beside a square one."""
+    marks = [replace(each, kind="mark") if each.kind == "stray" else each for each in lexemes]
+    pairs = enumerate(pairwise(each.text for each in marks), 1)
+    doubled = [at for at, pair in pairs if "".join(pair) in ("[(", "[[", "])", "]]", ")]")]
+    for at in doubled[:_MOST_TRIED]:
+        mended = [replace(each) for each in (*marks[:at], *marks[at + 1 :])]
+        mark_strays(mended)
+        if not any(each.kind == "stray" for each in mended):
+            yield mended
 
 
 def _as_base(lexemes: Sequence[Lexeme], at: int) -> Lexeme:

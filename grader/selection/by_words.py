@@ -19,12 +19,15 @@ from grader.selection.inputs import without_inputs
 from grader.selection.lists import joins_list, labelled_entries, listed_entries, respective_value, worked_entries
 from grader.selection.page import Finding, Page
 from grader.selection.parallels import by_caption, by_setting, by_subject, in_case_asked_for
+from grader.selection.passages import entries_by_passage
 
 
 def by_words(page: Page, pool: Sequence[Statement]) -> Finding:
     labelled = labelled_entries(page, pool) if len(pool) > len(page.form.labels) else []
     if entries := labelled or listed_entries(page, pool) or worked_entries(page, pool):
         return Finding(entries, is_sure=False)
+    if len(pool) > len(page.form.labels) and (entries := entries_by_passage(page, pool)):
+        return Finding(entries, is_sure=False, is_ordered=True)
     if respective := respective_value(page, pool):
         return Finding([respective], is_sure=False)
     if own := in_case_asked_for(page, pool):

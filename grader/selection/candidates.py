@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.expr.symbols import Table
+from grader.expr.symbols import SCALAR, Table
 from grader.extraction.form import Form
 from grader.extraction.statements import Document, Statement
 from grader.extraction.wording import STOP
@@ -193,3 +193,11 @@ def _may_conclude(mention: Statement) -> bool:
         return following not in words.describes and last not in words.determiner
     is_word = first.kind == "word" and len(first.text) > 1 and not first.maths
     return not is_word and (following in ("", ".", ",", ";") or following in words.preposition)
+
+
+def works_out_a_bound(statement: Statement, form: Form) -> bool:
+    """As `P ≤ v/100 = 0.29` does, where an upper bound is asked for."""
+    first, *later = [sign.text for sign in statement.chain.signs] or [""]
+    asks = words.asks_for_upper_bound if first in ("≤", "<") else words.asks_for_lower_bound
+    is_bound = first in ("≤", "<", "≥", ">") and set(later) <= {"="} and not statement.is_aside
+    return is_bound and form.shape == SCALAR and asks.find(form.asked.text.lower()) is not None

@@ -180,7 +180,7 @@ def _among(page: Page, pool: Sequence[Statement], whole: Sequence[Statement]) ->
     if len(named) == 1 and named[0] in (entries := labelled_entries(page, pool)):
         return Finding(entries, is_sure=len(entries) == len(pool))
     finding = by_label(page, named, whole) if named else by_words(page, pool)
-    if page.are_entries(finding.statements):
+    if finding.is_ordered or page.are_entries(finding.statements):
         return finding
     offered = [each for each in _alternatives(page, finding.statements, whole) if each not in finding.statements]
     return replace(

@@ -14,7 +14,7 @@ from grader.lexing.lexemes import split
 from grader.lexing.vocabulary import FUNCTIONS
 from grader.selection import subjects
 from grader.selection.assertions import clause_before, is_linked
-from grader.selection.candidates import is_an_order
+from grader.selection.candidates import is_an_order, works_out_a_bound
 from grader.selection.labels import Label
 
 _IN_NUMBERS = ("e", "π", "pi", "x", "X", "T", "R", "C")
@@ -73,7 +73,7 @@ class Page:
 
     def may_be_value(self, statement: Statement) -> bool:
         """An inequality is none, and where a number is asked for, nor is a formula in letters that have no value."""
-        if any(sign.text != "=" for sign in statement.chain.signs[:1]):
+        if any(sign.text != "=" for sign in statement.chain.signs[:1]) and not works_out_a_bound(statement, self.form):
             return False
         if not self.form.numeric:
             return True

@@ -23,7 +23,7 @@ from grader.lexing.scanner import scan
 from grader.lexing.vocabulary import FUNCTIONS, LETTERS
 from grader.selection import qualifiers
 from grader.selection.assertions import is_asked_bound
-from grader.selection.candidates import is_a_count, is_comment, is_offered
+from grader.selection.candidates import is_a_count, is_comment, is_offered, works_out_a_bound
 from grader.selection.captions import is_named_in_other_order, is_order_assumed
 from grader.selection.cases import may_have_other_case, proviso_of, support_of
 from grader.selection.changes import has_own_meaning
@@ -305,6 +305,8 @@ def _sides(statement: Statement, label: Label, setting: _Setting) -> tuple[list[
         members = members[:-1]
     if document.is_boxed(statement.lexemes):
         members = members[: 1 + max((at for at, member in enumerate(members) if document.is_boxed(member)), default=0)]
+    if works_out_a_bound(statement, form):
+        members, signs = members[1:], signs[1:]
     if unequal := [sign for sign in signs[: len(members) - 1] if sign.text != "="]:
         return [], Unreadable(SelectionFault.INEQUALITY_FOR_VALUE, unequal[0].span)
     if not members[-1]:

@@ -375,3 +375,88 @@ a slope through the origin:
   person:
     - $$-2 \sum_i x_i (y_i - w x_i) = 0$$ $$w = \frac{\sum_i x_i y_i}{\sum_i x_i^2}$$ which simplifies to $\frac{\sum_i y_i}{\sum_i x_i}$.
     - $$-2 \sum_i x_i (y_i - w x_i) = 0$$ $$w = \overline{xy} / \overline{x^2}$$
+
+an equation editor's braces:
+  question: Give the normal equations' matrix.
+  part: {kind: formula}
+  symbols: {n: size, X: 'matrix n, n', a: vector n}
+  key: \langle a, a \rangle X^T X
+  correct: ['$\left\langle {{a},{a}} \right\rangle {\left( {X} \right)^T}X$']
+  wrong: ['$\left\langle {{a},{a}} \right\rangle X{\left( {X} \right)^T}$']
+
+a power after an editor's call:
+  question: Give the variance.
+  part: {kind: formula}
+  symbols: {x: real, g(z): = z + 1}
+  key: (x + 1)^2
+  correct: ['$g{\left( x \right)^2}$', '$g{{\left( x \right)}^2}$']
+  wrong: ['$g\left( {x^2} \right)$']
+
+a comma in a declared subscript:
+  question: Give the slope.
+  part: {kind: formula}
+  symbols: {"s_{XY}": real, s_X: positive}
+  key: s_{XY} / s_X^2
+  correct: ['$s_{X,Y} / s_X^2$']
+
+entries under headings:
+  question: Compute the error rates of model A and of model B.
+  part: {kind: number, labels: [[a], [b]]}
+  key: (0.25, 0.5)
+  correct:
+    - |
+      For model B:
+      It misses 4 of the 8 points, so $err = 4/8 = 0.5$.
+      For model A:
+      It misses 2 of the 8 points, so $err = 2/8 = 0.25$.
+      Model A is better.
+  person:
+    - |
+      For model A:
+      It misses 4 of the 8 points, so $err = 4/8 = 0.5$.
+      For model B:
+      It misses 2 of the 8 points, so $err = 2/8 = 0.25$.
+
+a bound that is worked out:
+  question: Give an upper bound on $P(X \ge 8)$ by Markov's inequality.
+  part: {kind: number}
+  key: 1/4
+  correct: ['The mean is 2, so $P(X \ge 8) \le \frac{E[X]}{8} = \frac{2}{8} = 0.25$']
+  person: ['The mean is 2, so $P(X \ge 8) \ge \frac{E[X]}{8} = \frac{2}{8} = 0.25$']
+
+a least count that is rounded up:
+  question: Find the least $n$.
+  part: {kind: number}
+  key: 28
+  correct: [$n = 27.04 = 28$]
+  person: [$n = 25.04 = 28$]
+
+an objective with a name of the student's:
+  question: Find the minimum.
+  part: {kind: derivation, start: '\frac{d}{dx} (x^2 - 2 b x) = 0', solve_for: x}
+  symbols: {x: real, b: real}
+  key: b
+  milestones: []
+  correct: ['$$f(x) = x^2 - 2 b x$$ $$\frac{df(x)}{dx} = 2x - 2b = 0$$ $$x = b$$']
+  wrong: ['$$f(x) = x^2 - 2 b x$$ $$\frac{df(x)}{dx} = 2x - b = 0$$ $$x = b/2$$']
+
+a square is never negative:
+  question: Show that the outer product is positive semidefinite.
+  part: {kind: derivation, start: x^T u u^T x, sign: \ge, end: '0'}
+  symbols: {n: size, x: vector n, u: vector n}
+  correct: ['$x^T u u^T x = (x^T u)(u^T x) = (x^T u)^2 \ge 0$']
+  person: ['$x^T u u^T x = (\sqrt{x^T u u^T x})^2 \ge 0$']
+
+a bracket too many:
+  question: Show it.
+  part: {kind: derivation, start: 'E[(X - m)^2]', end: 'E[X^2] - m^2'}
+  symbols: {m: real, X: 'normal m, 1'}
+  milestones: [2 m^2]
+  correct: ['$E[(X - m)^2] = E[(X^2 - 2 m X + m^2] = E[X^2] - 2 m^2 + m^2 = E[X^2] - m^2$']
+
+a norm that the problem defines:
+  question: Show that it scales.
+  part: {kind: derivation, start: f(c x), end: '|c| f(x)'}
+  symbols: {n: size, i: dummy 1..n, c: real, x: vector n, z: vector n, f(z): = \sum_i |z_i|}
+  milestones: ['|c| |x_i|']
+  person: ['$f(c x) = \|c x\| = \sum_i |c| |x_i| = |c| f(x)$']

@@ -12,18 +12,19 @@ from itertools import combinations, islice
 from grader.algebra.work.abbreviations import walk_open
 from grader.algebra.work.milestones import Milestone
 from grader.algebra.work.normal_form import normal_form, powered_factors, signed_terms
-from grader.algebra.work.plain_signs import PlainSigns, body_of
+from grader.algebra.work.plain_signs import PlainSigns, body_of, is_even_power
 from grader.algebra.work.samples import Samples
 from grader.algebra.work.standard_bounds import RULES, Context, Rule
 from grader.algebra.work.traces import Trace, are_close
 from grader.algebra.work.unfolding import written_out
 from grader.expr import operations as ops
 from grader.expr.errors import ShapeError
+from grader.expr.operators.arrays import ENTRY, TRANSPOSE
 from grader.expr.operators.basic import ADD, NEGATIVE, POWER, PRODUCT, QUOTIENT
 from grader.expr.operators.binders import EXPECTATION, MAX_OVER, MIN_OVER, PROD, SUM
 from grader.expr.operators.functions import EXP, LOG, LOGARITHM, SQRT
 from grader.expr.operators.piecewise import MAX, MIN
-from grader.expr.tree import SCALAR, Binder, Bound, Node, is_op, number, walk
+from grader.expr.tree import SCALAR, Binder, Bound, Name, Node, is_op, number, walk
 from grader.immutable import immutable
 
 _MOST_BOUNDS = 150
@@ -81,6 +82,8 @@ class Reasons:
 
     def is_step(self, link: Bounded, circles: Circles) -> bool:
         """Whether one side of a link comes from the other by a rule."""
+        if _is_plain_square(link.larger) and ops.is_zero(link.smaller) and not is_even_power(self._claim.larger):
+            return True
         is_whole_claim = self._samples.ratio(link.gap, self._claim.gap) > 0
         uses = self._uses(link, [rule for rule in self._rules if rule not in circles.whole])
         if not is_whole_claim:
@@ -275,3 +278,10 @@ def _monotone_arguments(node: Node, signs: PlainSigns) -> Sequence[int]:
         )
         return [at for at, factors in zip(places, others, strict=True) if signs.keep_their_sign(factors)]
     return []
+
+
+def _is_plain_square(node: Node) -> bool:
+    """Of sums and products alone. With a root, anything that is never negative can be written as a square."""
+    inside = walk_open(written_out(node.args[0])) if is_even_power(node) else None
+    plain = (ADD, NEGATIVE, PRODUCT, TRANSPOSE, SUM, ENTRY)
+    return inside is not None and all(is_op(each, *plain) or not each.args or isinstance(each, Name) for each in inside)

@@ -11,6 +11,7 @@ from math import inf
 from grader.expr.symbols import HOLE, Spelling, Table
 from grader.immutable import immutable
 from grader.lexing.lexemes import Lexeme, group_end, joined_text, mark, opens, split, text_at
+from grader.lexing.names import spelling_of
 from grader.parsing.tokens.indices import script_end, unbraced
 
 _LEVELS = ("_", "^")
@@ -38,6 +39,8 @@ def respell(lexemes: list[Lexeme], at: int, table: Table) -> bool:
     if not spellings or text_at(lexemes, at + 1) not in _LEVELS:
         return False
     scripts, end = _scripts_at(lexemes, at + 1)
+    if spelling_of([each for each in lexemes[at:end] if each.text != ","]) in spellings:
+        return False
     is_declared = bool(table.letter(letter.text)) or letter.text == "e"
     fits = [fit for each in spellings if (fit := _fit(each, scripts, is_declared=is_declared))]
     # Square brackets make no power, so `a^{[1]}` is `a^{(1)}` even where `a` is declared too.
