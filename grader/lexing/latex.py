@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from grader.expr.errors import Unreadable
-from grader.lexing.braces import without_idle_braces
+from grader.lexing.braces import without_braces_around_arrays, without_idle_braces
 from grader.lexing.faults import LexingFault
 from grader.lexing.lexemes import BOLD, EVALUATED, INCOMPLETE, Lexeme, group_end, joined_text, mark, opens, top_level
 from grader.lexing.vocabulary import ACCENT_COMMANDS, FUNCTIONS, LETTERS, OPERATORS, RELATIONS, set_of
@@ -34,7 +34,8 @@ _LONGEST_EVALUATED = 500
 
 def without_styling(lexemes: list[Lexeme]) -> list[Lexeme]:
     """Drop what carries no meaning, put accents on their letters, and note which lexemes stand in maths mode."""
-    return without_idle_braces(_without_repeated_signs(_Tidier(lexemes).lexemes()))
+    tidy = _Tidier(without_braces_around_arrays(lexemes)).lexemes()
+    return without_idle_braces(_without_repeated_signs(tidy))
 
 
 def _without_repeated_signs(lexemes: list[Lexeme]) -> list[Lexeme]:
@@ -187,7 +188,7 @@ class _Tidier:
             if name in ("left", "right") and self._text(after) in ("<", ">"):
                 self._raw[after].text = "⟨" if name == "left" else "⟩"
             return after + (name in ("left", "right") and self._text(after) == ".")
-        if name == "cases" and self._text(after) == "{":
+        if name in ("cases", "matrix", "pmatrix") and self._text(after) == "{" and self._has_rows(after, name):
             end = self._argument_end(after)
             self._raw[after].kind, self._raw[end].kind, self._raw[after].text = "begin", "end", name
             return after
@@ -217,6 +218,11 @@ class _Tidier:
         lexeme.word = name if name in FUNCTIONS else ""
         self._emit(lexeme, index)
         return after
+
+    def _has_rows(self, brace: int, command: str) -> bool:
+        r"""Plain TeX's `\matrix{a & b}` is an array, and a student's `\matrix{X}` a font."""
+        inside = self._raw[brace : self._argument_end(brace)]
+        return command == "cases" or any(each.text in ("&", "∧") or each.kind == "break" for each in inside)
 
     def _long_sign(self, index: int) -> int:
         """A sign that stretches under its reason, which is dropped."""
