@@ -95,7 +95,8 @@ def _without_arguments(lexemes: Sequence[Lexeme], unknowns: Sequence[Symbol], ta
         lexeme = lexemes[at]
         primes, end = calls.get(at, (0, 0))
         # The `df` of `df(x)/dx` is scanned as one word.
-        letter = _letter(lexeme).removeprefix("d") if len(lexeme.text) == 2 and not primes else _letter(lexeme)
+        is_differential = not primes and (len(lexeme.text) == 2 or lexeme.text[1:] in own)
+        letter = _letter(lexeme).removeprefix("d" * is_differential)
         symbol = table.letter(letter)
         is_name = _varies(symbol, unknowns) if symbol else letter in own
         if not (end and is_name) or (primes and len(unknowns) > 1):

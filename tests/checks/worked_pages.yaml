@@ -437,7 +437,9 @@ an objective with a name of the student's:
   symbols: {x: real, b: real}
   key: b
   milestones: []
-  correct: ['$$f(x) = x^2 - 2 b x$$ $$\frac{df(x)}{dx} = 2x - 2b = 0$$ $$x = b$$']
+  correct:
+    - $$f(x) = x^2 - 2 b x$$ $$\frac{df(x)}{dx} = 2x - 2b = 0$$ $$x = b$$
+    - $$LL(x) = x^2 - 2 b x$$ $$dLL(x)/dx = 2x - 2b = 0$$ $$x = b$$
   wrong: ['$$f(x) = x^2 - 2 b x$$ $$\frac{df(x)}{dx} = 2x - b = 0$$ $$x = b/2$$']
 
 a square is never negative:
