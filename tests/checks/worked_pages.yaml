@@ -462,3 +462,11 @@ a norm that the problem defines:
   symbols: {n: size, i: dummy 1..n, c: real, x: vector n, z: vector n, f(z): = \sum_i |z_i|}
   milestones: ['|c| |x_i|']
   person: ['$f(c x) = \|c x\| = \sum_i |c| |x_i| = |c| f(x)$']
+
+a size under a matrix:
+  question: Give the matrix.
+  part: {kind: number}
+  key: '[[1, 2], [3, 4]]'
+  correct:
+    - $\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}_{2x2}$
+    - $\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}_{(2 \times 2)}$

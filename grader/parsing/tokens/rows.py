@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from grader.expr.errors import Unreadable
-from grader.lexing.lexemes import Keyword, Lexeme, group_end, joined_text, mark, split, top_level
+from grader.lexing.lexemes import Keyword, Lexeme, group_end, mark, split, top_level
 from grader.lexing.names import run_at
 from grader.lexing.vocabulary import MEMBERSHIPS, RELATIONS
 from grader.parsing.syntax_faults import SyntaxFault
@@ -140,12 +140,3 @@ def _keyword_length(lexemes: Sequence[Lexeme], at: int, keywords: Sequence[Keywo
         return 1
     run = run_at(lexemes, at)
     return len(run) if run == lexemes[at].word else 0
-
-
-def after_written_size(lexemes: Sequence[Lexeme], at: int) -> int:
-    """Skip the `_{3 × 4}` that may start at `at`, under a matrix that is written out."""
-    if joined_text(lexemes[at : at + 2]) != "_{":
-        return at
-    end = group_end(lexemes, at + 1)
-    inside = [each for each in lexemes[at + 2 : end] if each.text not in "()"]
-    return end + 1 if len(inside) == 3 and inside[1].text in "×xX*" else at

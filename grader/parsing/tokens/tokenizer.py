@@ -140,7 +140,7 @@ class _Tokenizer:
             case "begin":
                 end = group_end(lexemes, at)
                 self._environment(lexeme, lexemes[at + 1 : end])
-                return rows.after_written_size(lexemes, end + 1)
+                return end + 1
             case "prose" if lexeme.keyword in _KEYWORDS:
                 self._emit(*_KEYWORDS[lexeme.keyword], lexeme)
                 return at + 1

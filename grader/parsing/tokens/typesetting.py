@@ -82,8 +82,11 @@ def _tidy_script(lexemes: list[Lexeme], at: int, table: Table) -> None:
 
 
 def _is_written_size(lexemes: Sequence[Lexeme], at: int, inside: Sequence[Lexeme]) -> bool:
-    """As in `X_{n × d}`. Under an identity, ones or zeros it is needed."""
-    sides = split(inside[1:-1] if text_at(inside, 0) == "(" else inside, "×")[0]
+    """As in `X_{n × d}`, or `_{3 x 4}` under a matrix. Under an identity, ones or zeros it is needed."""
+    size = inside[1:-1] if text_at(inside, 0) == "(" else inside
+    if at and lexemes[at - 1].kind == "end" and len(size) == 3 and size[1].text in ("x", "X", "*"):
+        return True
+    sides = split(size, "×")[0]
     return len(sides) == 2 and all(sides) and at > 0 and lexemes[at - 1].text not in ("I", "1", "0", "∑", "∏")
 
 
