@@ -14,7 +14,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from grader.algebra.work.evident_signs import is_never_zero
 from grader.algebra.work.normal_form import Form, normal_form, powered_factors
 from grader.checks.check import symbols_named
-from grader.checks.links import Step
+from grader.checks.links import WEAK_SIGNS, Step
 from grader.course.model import Part
 from grader.course.settings import Settings
 from grader.expr.latex import latex
@@ -29,7 +29,6 @@ from grader.reading.formulas import read_formula
 from grader.reading.relations import read_relations
 
 _OPERATORS = {DERIVATIVE: "a derivative", EXPECTATION: "an expectation", SUM: "a sum"}
-_WEAKER = {"<": "≤", ">": "≥"}
 
 Use = Symbol | Operator
 
@@ -135,7 +134,7 @@ class ChainForm:
         if self.closing is None or len(steps) != 2:
             return False
         is_strict = is_number(steps[1].node, 0) and is_never_zero(steps[0].node)
-        is_as_strong = self.closing.sign in (steps[1].sign, is_strict and _WEAKER.get(steps[1].sign))
+        is_as_strong = self.closing.sign in (steps[1].sign, is_strict and WEAK_SIGNS.get(steps[1].sign))
         return is_as_strong and normal_form(steps[1].node) == normal_form(self.closing.node)
 
     def fault_of_start(self) -> str:

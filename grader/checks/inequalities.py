@@ -16,7 +16,7 @@ from grader.algebra.work.unfolding import written_out
 from grader.checks.chain_form import is_constant
 from grader.checks.check import Numbers
 from grader.checks.inequality_form import InequalityForm, InequalityPage, Link, form_of, way
-from grader.checks.links import Links, Step, has_loose_derivative
+from grader.checks.links import WEAK_SIGNS, Links, Step, has_loose_derivative
 from grader.checks.pages import TO_A_PERSON
 from grader.course.model import Part
 from grader.expr import operations as ops
@@ -26,7 +26,6 @@ from grader.immutable import immutable
 from grader.reading.derivations import Role, Working
 from grader.report import Result
 
-_WEAK = {">": "≥", "<": "≤"}
 _SAMPLED_POINTS = 8
 
 
@@ -77,7 +76,7 @@ class _Attempt:
                 "review", f"Every link holds, but no line shows how the claim comes from what is given.{TO_A_PERSON}"
             )
         on_claim = [link for link in self._true if link.is_order and way([link], self._form)]
-        if strict := next((link for link in [*needed, *on_claim] if link.step.sign in _WEAK), None):
+        if strict := next((link for link in [*needed, *on_claim] if link.step.sign in WEAK_SIGNS), None):
             return Result("review", f"Every link holds, but ${strict.shown}$ may hold with equality.{TO_A_PERSON}")
         if objection := page.objection(used):
             return Result("review", f"Every link holds, but “{objection}” may take that back.{TO_A_PERSON}")
@@ -85,7 +84,7 @@ class _Attempt:
 
     def _tested(self, position: int, link: Link) -> Link | None:
         """The link as it was understood, if it is true. A strict inequality is tested as a weak one."""
-        step = replace(link.step, sign=_WEAK.get(link.step.sign, link.step.sign))
+        step = replace(link.step, sign=WEAK_SIGNS.get(link.step.sign, link.step.sign))
         understood, fault = self._inequality.links.checked([Step("", link.before), step], first=position + 1)
         if fault:
             self._faults[position] = replace(fault, faulty_link=position)

@@ -29,6 +29,7 @@ from grader.limits import Limits
 from grader.reading.derivations import Chain
 from grader.report import Result, Verdict
 
+WEAK_SIGNS = {">": "≥", "<": "≤"}
 _SIGNS_OF = {"≤": (-1, 0), "<": (-1,), "≥": (0, 1), ">": (1,), "≠": (-1, 1)}
 
 

@@ -30,7 +30,7 @@ from grader.checks.doubts import previewed, weighed
 from grader.checks.entries import EntryPoints, by_entry, points_of_entries
 from grader.checks.faults import CheckFault
 from grader.checks.formula import GOES_ON, following
-from grader.checks.rounding import Roundings
+from grader.checks.rounding import Roundings, are_converted
 from grader.checks.several_values import are_numerals, disagreement, not_compared
 from grader.checks.unworked import if_worked_out
 from grader.course.model import Assignment, Part
@@ -119,10 +119,10 @@ class _Numbers:
         differing = [
             each
             for each in values[1:]
-            if not self.roundings.either_rounds(each, values[0], whole=_are_converted(each, values[0]))
+            if not self.roundings.either_rounds(each, values[0], whole=are_converted(each, values[0]))
         ]
         if differing:
-            raise disagreement(replace(reading, hedged=reading.hedged and not _are_converted(differing[0], values[0])))
+            raise disagreement(replace(reading, hedged=reading.hedged and not are_converted(differing[0], values[0])))
         return replace(reading, values=values)
 
     def misses(self, found: _Quantity, key: _Quantity, absolute: Fraction, relative: Fraction) -> list[int]:
@@ -176,10 +176,6 @@ class _Numbers:
         if self.roundings.either_rounds(last, step, whole=True):
             return True
         return not self.misses(self.quantity(step), self.quantity(last), self.question.tolerance, _SLACK_IN_WORK)
-
-
-def _are_converted(one: Value, other: Value) -> bool:
-    return bool(one.unit and other.unit and one.unit.factors_to(other.unit) != [1])
 
 
 def _is_name(node: Node) -> bool:

@@ -146,7 +146,7 @@ class Roundings:
         numerals = list(_numerals(short.node))
         if short.is_approximate and in_chain and _has_fewer_terms(short.node, exact.node):
             return Likeness.CLOSE
-        if short.is_approximate or (short.unit and exact.unit and short.unit.factors_to(exact.unit) != [1]):
+        if short.is_approximate or are_converted(short, exact):
             close = loose = [each.without_zeros() for each in numerals]
         elif in_chain:
             close = [each for each in numerals if each.digits > each.is_whole]
@@ -228,6 +228,11 @@ def _with(node: Node, path: Sequence[int], value: Fraction) -> Node:
         return number(value)
     at = path[0]
     return replace(node, args=(*node.args[:at], _with(node.args[at], path[1:], value), *node.args[at + 1 :]))
+
+
+def are_converted(one: Value, other: Value) -> bool:
+    """Whether they are in different units."""
+    return bool(one.unit and other.unit and one.unit.factors_to(other.unit) != [1])
 
 
 def _has_fewer_terms(short: Node, exact: Node) -> bool:

@@ -21,6 +21,8 @@ def without_braces_around_arrays(raw: list[Lexeme]) -> list[Lexeme]:
 
 def without_idle_braces(lexemes: list[Lexeme]) -> list[Lexeme]:
     """Outside LaTeX's maths, braces may hold a set, and stay."""
+    if not any(each.text == "{" for each in lexemes):
+        return lexemes
     for tests in ((_fills_bracket, _fills_cell), (_hides_argument, _holds_no_value, _carries_script)):
         ends = {start: end for start, end in _closings(lexemes).items() if start and lexemes[start].maths}
         seconds = {end + 1 for start, end in ends.items() if lexemes[start - 1].text in _TAKE_TWO}

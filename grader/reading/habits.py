@@ -10,6 +10,7 @@ from grader.lexing.lexemes import Lexeme, group_end, joined_text, mark, opens, s
 from grader.lexing.names import letters
 from grader.lexing.scanner import scan
 from grader.parsing.tokens.indices import mark_end
+from grader.reading.reach import with_brackets
 
 _NO_VARIABLES = frozenset("deET")
 _MOST_LETTERS = 3
@@ -147,7 +148,7 @@ def with_long_derivative(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     """Make the last `d/dx` of `a · d/dx 1 + x` act on all that follows it. Nobody differentiates the 1 alone."""
     bodies = (_operator_end(lexemes, at) for at, _ in top_level(lexemes))
     body = max((at for at in bodies if at and text_at(lexemes, at).isdigit()), default=0)
-    return [*lexemes[:body], mark("(", lexemes[body]), *lexemes[body:], mark(")", lexemes[-1])] if body else []
+    return with_brackets(lexemes, body, len(lexemes)) if body else []
 
 
 def with_whole_line_differentiated(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
@@ -157,7 +158,7 @@ def with_whole_line_differentiated(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     if not body or text_at(lexemes, body) in "([⦃" or any(_operator_end(lexemes, at) for at in heads[1:]):
         return []
     has_terms = any(lexemes[at].text in ("+", "-") for at in heads if at > body)
-    return [*lexemes[:body], mark("(", lexemes[body]), *lexemes[body:], mark(")", lexemes[-1])] if has_terms else []
+    return with_brackets(lexemes, body, len(lexemes)) if has_terms else []
 
 
 def _after(lexemes: Sequence[Lexeme], at: int) -> int:

@@ -16,8 +16,7 @@ def with_longer_reach(lexemes: Sequence[Lexeme], *, of_sums: bool) -> Iterator[l
     for head in heads[:_MOST_PLACES]:
         start = _body_start(lexemes, head)
         for end in list(_term_ends(lexemes, start))[1 : 1 + _MOST_PLACES]:
-            body = [mark("(", lexemes[start]), *lexemes[start:end], mark(")", lexemes[end - 1])]
-            yield [*lexemes[:start], *body, *lexemes[end:]]
+            yield with_brackets(lexemes, start, end)
 
 
 def with_longer_argument(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
@@ -26,9 +25,13 @@ def with_longer_argument(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
         start = _body_start(lexemes, head)
         end = next(_term_ends(lexemes, start), start)
         if any(each.text in ("/", "·") for _, each in top_level(lexemes[start:end])):
-            body = [mark("(", lexemes[start]), *lexemes[start:end], mark(")", lexemes[end - 1])]
-            return [*lexemes[:start], *body, *lexemes[end:]]
+            return with_brackets(lexemes, start, end)
     return []
+
+
+def with_brackets(lexemes: Sequence[Lexeme], start: int, end: int) -> list[Lexeme]:
+    body = [mark("(", lexemes[start]), *lexemes[start:end], mark(")", lexemes[end - 1])]
+    return [*lexemes[:start], *body, *lexemes[end:]]
 
 
 def _is_expectation(lexemes: Sequence[Lexeme], at: int) -> bool:

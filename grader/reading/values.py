@@ -18,10 +18,7 @@ from grader.extraction.extract import extract_for_value
 from grader.extraction.form import DIMENSION_LABELS as DIMENSION_LABELS
 from grader.extraction.form import Form as Form
 from grader.extraction.leftovers import left_over
-from grader.extraction.numerals import (
-    is_one_grouped_number,
-    without_dollars_of_prices,
-)
+from grader.extraction.numerals import is_one_grouped_number, without_dollars_of_prices
 from grader.extraction.programs import without_program_at
 from grader.extraction.shorthands import subscripted_functions
 from grader.extraction.statements import Document
@@ -39,10 +36,7 @@ from grader.reading.fitting import WrongShape as WrongShape
 from grader.reading.macros import with_macros_expanded
 from grader.reading.misfits import is_surely_ill_formed, may_fit
 from grader.reading.other_meanings import by_other_conventions, in_other_orders
-from grader.reading.own_letters import (
-    with_asked_variable,
-    with_declared_case,
-)
+from grader.reading.own_letters import with_asked_variable, with_declared_case
 from grader.reading.units import Unit
 from grader.reading.updates import as_update_or_step, doubt_of_step
 from grader.selection.captions import order_of_headings
@@ -208,8 +202,7 @@ def _read_document(document: Document, table: Table, form: Form) -> Reading:
         and not any(each.is_unsure(table) for each in found)
         and not _has_odd_definition(document, table, last),
         lambda: chain(
-            (each for other in own.others(claim) for each in (other, *_in_other_multiples(other, form))),
-            _with_terms_left_out(values[-1], own.others(claim)),
+            _from_others(values[-1], own.others(claim), form),
             as_update_or_step(values[-1], claim, table),
             own.numerals(claim),
             _of_remark(claim.remark, table, form),
@@ -227,9 +220,13 @@ def _read_document(document: Document, table: Table, form: Form) -> Reading:
     )
 
 
-def _with_terms_left_out(value: Value, others: Iterable[Value]) -> Iterator[Value]:
-    """A page may give the terms of a sum one by one, and leave the adding to the reader."""
-    terms = [each.node for each in others if each.unit == value.unit and each.node.shape == value.node.shape]
+def _from_others(value: Value, others: Iterable[Value], form: Form) -> Iterator[Value]:
+    """Each of the page's other values, and then sums with them, since a page may leave the adding to the reader."""
+    terms = []
+    for other in others:
+        yield from (other, *_in_other_multiples(other, form))
+        if other.unit == value.unit and other.node.shape == value.node.shape:
+            terms.append(other.node)
     for count in {1, len(terms)} if terms else ():
         yield replace(value, node=ops.add([value.node, *terms[-count:]]))
 

@@ -37,9 +37,7 @@ def named_among(page: Page, pool: Sequence[Statement]) -> list[Statement]:
     if _are_pieces(page, named, pool):
         return []
     asserted = [
-        each
-        for each in named
-        if not (each.is_aside and each.inline) or words.defines.among(each.clause) or is_optimum(page, each)
+        each for each in named if not each.is_supposed or words.defines.among(each.clause) or is_optimum(page, each)
     ]
     return asserted or named
 
@@ -112,7 +110,7 @@ def by_label(page: Page, named: Sequence[Statement], whole: Sequence[Statement])
         _has_case_word(last) and any(map(_has_case_word, named[:-1]))
     )
     is_one_case |= len(named) > 1 and words.conditional.among(page.document.sentence(last).before)
-    # `∂s_i/∂z_i` beside `∂s_i/∂z_j` is the case of equal indices.
+    # Labels that differ in their case or their indices may each give a part of the result.
     is_one_case |= any(page.labels[each].case and not page.labels[last].case for each in named) or any(
         page.labels[each].asked_indices and page.labels[each].indices != page.labels[last].indices for each in named
     )
