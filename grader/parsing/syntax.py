@@ -24,7 +24,7 @@ from collections.abc import Iterator, Sequence
 from grader.expr.errors import Span, Unreadable
 from grader.immutable import immutable_with_slots
 from grader.parsing.syntax_faults import SyntaxFault
-from grader.parsing.tokens.tokenizer import Token
+from grader.parsing.tokens.stream import Token
 
 _STARTS_A_FACTOR = frozenset(["NUMBER", "FUNCTION", "NAME", "OPEN", "PAIR", "ROOT", "BEGIN"])
 

@@ -3,7 +3,7 @@ import pytest
 from grader.expr.errors import Unreadable
 from grader.parsing.syntax import parse
 from grader.parsing.syntax_faults import SyntaxFault
-from grader.parsing.tokens.tokenizer import Token
+from grader.parsing.tokens.stream import Token
 
 
 def parsed(types):

@@ -4,11 +4,8 @@ import difflib
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.expr.errors import FaultKind, Misfit, Span, Unreadable
-from grader.expr.operators.arrays import IDENTITY
-from grader.expr.symbols import SCALAR, Symbol, Table
-from grader.expr.tree import is_op
-from grader.immutable import immutable_with_slots
+from grader.expr.errors import FaultKind, Misfit, Unreadable
+from grader.expr.symbols import SCALAR, Table
 from grader.lexing.brackets import paired
 from grader.lexing.faults import LexingFault
 from grader.lexing.lexemes import (
@@ -17,13 +14,11 @@ from grader.lexing.lexemes import (
     UNCLEAR_NUMBER,
     Lexeme,
     group_end,
-    joined_text,
     mark,
-    split,
     text_at,
     top_level,
 )
-from grader.lexing.names import Match, greek_at, letters, run_at, spelling_of, symbol_at, word_at
+from grader.lexing.names import Match, greek_at, letters, run_at, symbol_at, word_at
 from grader.lexing.numpy_options import ALONG, EINSUM
 from grader.lexing.vocabulary import (
     CLOSERS,
@@ -36,24 +31,10 @@ from grader.lexing.vocabulary import (
 )
 from grader.parsing.syntax_faults import SyntaxFault
 from grader.parsing.tokens import calls, differentials, indices, integrals, numbered, rows, sets, signs, tagged
-from grader.parsing.tokens.slice_marks import NEW_AXIS, whole_axis, with_slices_marked
+from grader.parsing.tokens.slice_marks import with_slices_marked
+from grader.parsing.tokens.stream import Stream, Token
+from grader.parsing.tokens.symbols import read_declared, read_undeclared
 from grader.parsing.tokens.typesetting import as_usually_typed
-
-
-@immutable_with_slots
-class Token:
-    type: str
-    text: str
-    start: int
-    spaced: bool = False
-    symbol: Symbol | None = None
-    word: str = ""
-    """The word that a name was typed in; for a function, the command."""
-
-    @property
-    def span(self) -> Span:
-        return Span(self.start, self.start + max(len(self.text), 1))
-
 
 _TYPES = {
     **dict.fromkeys("+-", "SIGN"),
@@ -78,7 +59,6 @@ _KEYWORDS = {
 # What a misspelt command may be meant as, besides a function.
 _COMMANDS = ("frac", "sum", "prod", "cdot", "times", "left", "right", "partial", "nabla", "top", *LETTERS)
 _MOMENTS = ("Var", "var", "Cov", "cov", "E")
-_INDEX_LETTERS = frozenset("ijklm")
 _REFUSED_MARKS: dict[str, FaultKind] = {
     "±": SyntaxFault.PLUS_OR_MINUS,
     "∝": SyntaxFault.PROPORTIONAL,
@@ -103,27 +83,13 @@ def tokenize(lexemes: Sequence[Lexeme], table: Table) -> list[Token]:
     return tokenizer.tokens
 
 
-class _Tokenizer:
+class _Tokenizer(Stream):
     """Each method reads what starts at `at` and returns where the next thing starts. It may rewrite `lexemes`."""
-
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self.tokens: list[Token] = []
 
     def read(self, lexemes: Sequence[Lexeme]) -> None:
         own, index = list(lexemes), 0
         while index < len(own):
             index = self._step(own, index)
-
-    def _emit(self, type: str, text: str, lexeme: Lexeme, symbol: Symbol | None = None) -> None:
-        self.tokens.append(Token(type, text, lexeme.start, lexeme.spaced, symbol, lexeme.word))
-
-    def _group(self, opener: str, lexemes: Sequence[Lexeme], near: Lexeme, *, index: bool = False) -> None:
-        if not lexemes:
-            raise Unreadable(SyntaxFault.EMPTY_BRACKETS, near.span)
-        self._emit("INDEX" if index else "OPEN", opener, near)
-        self.read(lexemes)
-        self._emit("CLOSE", "", lexemes[-1])
 
     def _step(self, lexemes: list[Lexeme], at: int) -> int:
         lexeme = lexemes[at]
@@ -131,7 +97,7 @@ class _Tokenizer:
             return condition
         match lexeme.kind:
             case "number":
-                self._emit("NUMBER", lexeme.text, lexeme)
+                self.emit("NUMBER", lexeme.text, lexeme)
                 return at + 1
             case "letter":
                 return self._word(lexemes, at)
@@ -142,7 +108,7 @@ class _Tokenizer:
                 self._environment(lexeme, lexemes[at + 1 : end])
                 return end + 1
             case "prose" if lexeme.keyword in _KEYWORDS:
-                self._emit(*_KEYWORDS[lexeme.keyword], lexeme)
+                self.emit(*_KEYWORDS[lexeme.keyword], lexeme)
                 return at + 1
             case "break":
                 return at + 1
@@ -166,7 +132,7 @@ class _Tokenizer:
             if matrix := rows.spaced_rows(inside, lexeme) or (not is_argument and rows.block_rows(inside, lexeme)):
                 self._environment(replace(lexeme, text="array"), matrix)
             else:
-                self._group(lexeme.word or text, inside, lexeme)
+                self.group(lexeme.word or text, inside, lexeme)
             return end + 1
         if found := signs.sign_at(lexemes, at):
             self.tokens += [Token(found.type, each, lexeme.start, word=found.word) for each in found.texts]
@@ -176,18 +142,18 @@ class _Tokenizer:
             indices.check_exponent(lexemes, at)
             self.tokens.append(Token("SCRIPT", text, lexeme.start, lexeme.spaced, None, word))
             return self._argument(lexemes, at + 1, lexeme, script=text)
-        if text in self._table.by_first and (match := differentials.given_derivative(lexemes, at, self._table)):
-            return self._declared(lexemes, at, match)
+        if text in self.table.by_first and (match := differentials.given_derivative(lexemes, at, self.table)):
+            return read_declared(self, lexemes, at, match)
         if text in ("\\frac", "\\binom"):
-            self._emit("PAIR", text[1:], lexeme)
-            differentials.mark_differentials(lexemes, at, self._table)
+            self.emit("PAIR", text[1:], lexeme)
+            differentials.mark_differentials(lexemes, at, self.table)
             return self._argument(lexemes, self._argument(lexemes, at + 1, lexeme), lexeme)
         if text == "." and (method := run_at(lexemes, at + 1)) in ("T", "t", "transpose", "dot"):
             end = at + 1 + len(method)
-            self._emit(*(("TIMES", "@") if method == "dot" else ("POSTFIX", "⊤")), lexeme)
+            self.emit(*(("TIMES", "@") if method == "dot" else ("POSTFIX", "⊤")), lexeme)
             return end + 2 * ([other.text for other in lexemes[end : end + 2]] == ["(", ")"])
         if text == "." and self.tokens and lexemes[at + 1 :] and _starts_factor(lexemes[at + 1]):
-            self._emit("TIMES", "·", lexeme)
+            self.emit("TIMES", "·", lexeme)
             return at + 1
         if (
             text == "%"
@@ -197,12 +163,12 @@ class _Tokenizer:
         ):
             if not at or lexemes[at - 1].kind == "number":
                 raise Unreadable(SyntaxFault.REMAINDER_OR_PERCENT, lexeme.span)
-            self._emit("TIMES", "mod", lexeme)
+            self.emit("TIMES", "mod", lexeme)
             return at + 1
         if text == "∫":
-            integrals.bracket_integrand(lexemes, at, self._table)
-        if text in "∇∂" and not self._table.calculus and not differentials.is_of_unknown(lexemes, at, self._table):
-            fault = Unreadable if differentials.gives_derivatives(self._table) else Misfit
+            integrals.bracket_integrand(lexemes, at, self.table)
+        if text in "∇∂" and not self.table.calculus and not differentials.is_of_unknown(lexemes, at, self.table):
+            fault = Unreadable if differentials.gives_derivatives(self.table) else Misfit
             raise fault(SyntaxFault.DERIVATIVE_LEFT, lexeme.span)
         if text in "∑∏":
             indices.subscript_first(lexemes, at + 1)
@@ -212,7 +178,7 @@ class _Tokenizer:
             indices.keep_leading_minus(lexemes, at + 1)
         if text not in _TYPES:
             raise Unreadable(_REFUSED_MARKS.get(text, SyntaxFault.UNKNOWN_MARK), lexeme.span, mark=text)
-        self._emit(_TYPES[text], text, lexeme)
+        self.emit(_TYPES[text], text, lexeme)
         return at + 1
 
     def _is_argument(self, lexemes: list[Lexeme], end: int) -> bool:
@@ -228,15 +194,15 @@ class _Tokenizer:
         lexeme = lexemes[at]
         if lexeme.text in CLOSERS:
             end = group_end(lexemes, at)
-            self._group(lexeme.word or lexeme.text, lexemes[at + 1 : end], lexeme)
+            self.group(lexeme.word or lexeme.text, lexemes[at + 1 : end], lexeme)
             return end + 1
         if owner.text in ("\\frac", "\\binom") and lexeme.text.isdigit() and len(lexeme.text) > 1:
             rest = replace(lexeme, text=lexeme.text[1:], start=lexeme.start + 1, spaced=False)
             lexemes[at : at + 1] = [replace(lexeme, text=lexeme.text[0]), rest]
         if owner.text in ("\\frac", "\\binom") and lexeme.kind == "letter" and not greek_at(lexemes, at):
-            self._group("", [replace(lexeme, word="")], lexeme)
+            self.group("", [replace(lexeme, word="")], lexeme)
             return at + 1
-        self._emit("OPEN", "", lexeme)
+        self.emit("OPEN", "", lexeme)
         while script == "^" and lexemes[at].text in ("+", "-") and at + 1 < len(lexemes):
             at = self._step(lexemes, at)
         if (
@@ -245,10 +211,10 @@ class _Tokenizer:
             and not greek_at(lexemes, at)
             and not self._has_script(lexemes, at)
         ):
-            self._emit("NAME", lexeme.text, lexeme, self._table.letter(lexeme.text))
+            self.emit("NAME", lexeme.text, lexeme, self.table.letter(lexeme.text))
             end = at + 1
         elif script == "^" and lexeme.text == "T":
-            self._emit("NAME", "T", lexeme, self._table.letter("T"))
+            self.emit("NAME", "T", lexeme, self.table.letter("T"))
             end = at + 1
         else:
             end = self._step(lexemes, at)
@@ -256,7 +222,7 @@ class _Tokenizer:
             is_call = last.type == "FUNCTION" or (last.symbol and last.symbol.callable)
             if script == "^" and is_call and end < len(lexemes) and lexemes[end].text == "(":
                 end = self._step(lexemes, end)
-        self._emit("CLOSE", "", lexeme)
+        self.emit("CLOSE", "", lexeme)
         return end
 
     def _has_script(self, lexemes: list[Lexeme], at: int) -> bool:
@@ -267,19 +233,19 @@ class _Tokenizer:
         lexeme = lexemes[at]
         if lexeme.text == "sqrt":
             if at + 1 < len(lexemes) and lexemes[at + 1].text == "[":
-                self._emit("PAIR", "root", lexeme)
+                self.emit("PAIR", "root", lexeme)
                 return self._argument(lexemes, self._argument(lexemes, at + 1, lexeme), lexeme)
-            self._emit("ROOT", "sqrt", lexeme)
+            self.emit("ROOT", "sqrt", lexeme)
             return self._argument(lexemes, at + 1, lexeme, script="√")
         if signs.sign_at(lexemes, at):
             return self._mark(lexemes, at)
         if lexeme.text in (ALONG, EINSUM, "conj") and lexeme.word:
-            self._emit("FUNCTION", lexeme.text, lexeme)
+            self.emit("FUNCTION", lexeme.text, lexeme)
             return at + 1
         if operator := calls.operator_at(lexemes, at):
             return self._operator(lexemes, at, *operator)
         if lexeme.text in FUNCTIONS:
-            self._emit("FUNCTION", FUNCTIONS[lexeme.text], lexeme)
+            self.emit("FUNCTION", FUNCTIONS[lexeme.text], lexeme)
             if lexeme.text in ("min", "max"):
                 indices.keep_leading_minus(lexemes, at + 1)
             return at + 1
@@ -287,11 +253,11 @@ class _Tokenizer:
             lexemes[at] = mark(LEFT_DIVISION, lexeme)
             return at
         # A course's own macro, such as `\xx`, may be declared as a spelling.
-        if len(lexeme.text) > 1 and (symbol := self._table.letter(lexeme.text)):
-            return self._declared(lexemes, at, Match(symbol, at + 1, ()))
+        if len(lexeme.text) > 1 and (symbol := self.table.letter(lexeme.text)):
+            return read_declared(self, lexemes, at, Match(symbol, at + 1, ()))
         spelled = letters([replace(lexeme, kind="word")])
-        match = symbol_at(spelled, 0, self._table)
-        is_call = calls.call_at([*spelled, *lexemes[at + 1 :]], 0, 0, self._table)
+        match = symbol_at(spelled, 0, self.table)
+        is_call = calls.call_at([*spelled, *lexemes[at + 1 :]], 0, 0, self.table)
         if (match and match.end == len(spelled)) or is_call or (lexeme.text in _MOMENTS and self._has_moments):
             lexemes[at : at + 1] = spelled
             return at
@@ -301,26 +267,26 @@ class _Tokenizer:
 
     @property
     def _has_moments(self) -> bool:
-        return self._table.has_random or self._table.has_chance
+        return self.table.has_random or self.table.has_chance
 
     def _operator(self, lexemes: list[Lexeme], at: int, name: str, end: int) -> int:
         """One that is spelt as a word and has a subscript, as `lim` and `arg max` do."""
         if name == "∫":
             lexemes[at:end] = [mark(name, lexemes[at])]
             return at
-        self._emit("FUNCTION", name, lexemes[at])
+        self.emit("FUNCTION", name, lexemes[at])
         indices.keep_leading_minus(lexemes, end)
         return end
 
     def _environment(self, begin: Lexeme, inside: Sequence[Lexeme]) -> None:
         if begin.text not in ("array", "cases", "vmatrix"):
             raise Unreadable(LexingFault.UNKNOWN_ENVIRONMENT, begin.span, name=begin.text)
-        self._emit("BEGIN", begin.text, begin)
+        self.emit("BEGIN", begin.text, begin)
         for row in rows.case_rows(inside) if begin.text == "cases" else rows.array_rows(inside):
             for cell in row:
-                self._group("{", cell, cell[0] if cell else begin)
-            self._emit("ROW", "", begin)
-        self._emit("CLOSE", "", begin)
+                self.group("{", cell, cell[0] if cell else begin)
+            self.emit("ROW", "", begin)
+        self.emit("CLOSE", "", begin)
 
     def _indicator(self, lexemes: list[Lexeme], at: int) -> int | None:
         """Read `1{y = 0}` as `[y = 0]`, which the grammar takes for an indicator. Return None if none starts here."""
@@ -337,19 +303,19 @@ class _Tokenizer:
             inside = inside[1:-1]
         if not any(_TYPES.get(lexeme.text) == "RELATION" for _, lexeme in top_level(inside)):
             return None
-        self._group("[", inside, lexemes[at])
+        self.group("[", inside, lexemes[at])
         return end + 1
 
     def _word(self, lexemes: list[Lexeme], at: int) -> int:
-        lexeme, table = lexemes[at], self._table
+        lexeme, table = lexemes[at], self.table
         run = run_at(lexemes, at)
         if run == lexeme.word and lexeme.keyword in _KEYWORDS and lexeme.spaced and at + len(run) < len(lexemes):
             following = lexemes[at + len(run)]
             if at and (following.spaced or following.text in CLOSERS):
-                self._emit(*_KEYWORDS[lexeme.keyword], lexeme)
+                self.emit(*_KEYWORDS[lexeme.keyword], lexeme)
                 return at + len(run)
         if run == lexeme.word == "In" and text_at(lexemes, at + 2) == "(" and not table.open:
-            self._emit("FUNCTION", FUNCTIONS["ln"], replace(lexeme, word=""))
+            self.emit("FUNCTION", FUNCTIONS["ln"], replace(lexeme, word=""))
             return at + 2
         if run == lexeme.word == "Id" and not table.open:
             del lexemes[at + 1]
@@ -362,14 +328,14 @@ class _Tokenizer:
         greek = greek_at(lexemes, at) if run == lexeme.word or table.open else []
         letter, letter_end = greek[0] if greek else (lexeme.text, at + 1)
         if letter == "π" and _is_full_turn(lexemes, at, letter_end, table):
-            return self._undeclared(lexemes, at, letter, letter_end)
+            return read_undeclared(self, lexemes, at, letter, letter_end)
         is_respelt = letter_end == at + 1 and tagged.respell(lexemes, at, table)
         if not is_respelt and (table.open or letter in table.by_first or letter.lower() in table.by_first):
             indices.subscript_first(lexemes, letter_end, letter, table)
         match = symbol_at(lexemes, at, table) or indices.with_power_last(lexemes, at, table)
         end = match.end if match else at
         if call := calls.call_at(lexemes, at, end, table):
-            self._emit("FUNCTION", call[0], replace(lexeme, word=""))
+            self.emit("FUNCTION", call[0], replace(lexeme, word=""))
             return call[1]
         if word := self._function_at(lexemes, at, end):
             return self._function(lexemes, at, word)
@@ -380,18 +346,18 @@ class _Tokenizer:
             return at
         # `xi` is x with the index i where there is no ξ, but `eta` is never e times t times a.
         if match and (end >= letter_end or (match.symbol.over and letter_end - at == 2)):
-            return self._declared(lexemes, at, match)
+            return read_declared(self, lexemes, at, match)
         if not match and _is_chosen(lexemes, letter_end) and (family := numbered.family_of(letter, table)):
-            return self._declared(lexemes, at, Match(family, letter_end, ()))
+            return read_declared(self, lexemes, at, Match(family, letter_end, ()))
         if not match and (inner := greek_at(lexemes, at)) and inner[0][0] == "π":
             letter, letter_end = inner[0]
-        return self._undeclared(lexemes, at, letter, letter_end)
+        return read_undeclared(self, lexemes, at, letter, letter_end)
 
     def _function_at(self, lexemes: list[Lexeme], at: int, declared_end: int) -> str:
         run, words = run_at(lexemes, at), [word_at(lexemes, at)]
         if self._has_moments:
             words += [word for word in _MOMENTS if run.startswith(word)]
-        if self._table.growth and (run or lexemes[at].text) in ("O", "Θ", "Theta"):
+        if self.table.growth and (run or lexemes[at].text) in ("O", "Θ", "Theta"):
             words.append(run or "Θ")
         greek = greek_at(lexemes, at)
         word = max(words, key=len)
@@ -406,128 +372,7 @@ class _Tokenizer:
         if has_base and not lexemes[end].spaced:
             word, end = word + lexemes[end].text, end + 1
         name = FUNCTIONS.get(word) or (word.capitalize() if word in _MOMENTS else "O")
-        self._emit("FUNCTION", name, replace(lexemes[at], word=""))
-        return end
-
-    def _declared(self, lexemes: list[Lexeme], at: int, match: Match) -> int:
-        symbol, end = indices.among_namesakes(lexemes, match, self._table), match.end
-        plain = end == at + 1 or (
-            not match.holes and len(symbol.name) > 1 and lexemes[end - 1].word == lexemes[at].word != ""
-        )
-        self._emit("NAME", lexemes[at].text if end == at + 1 else symbol.name if plain else "", lexemes[at], symbol)
-        if symbol.body and is_op(symbol.body, IDENTITY) and lexemes[end : end + 1] and lexemes[end].text == "_":
-            sides, after = indices.lowered_index(lexemes, end + 1, 1, 1)
-            sizes = split([each for each in sides if each.text not in "()"], "×")[0]
-            if all(self._table.by_spelling.get(spelling_of(each)) is symbol.shape[0] for each in sizes):
-                return after
-            if len(sizes) == 1 and any(each.text in "+-" or self._is_size(each) for each in sizes[0]):
-                # An identity of another size than the declared one.
-                self.tokens[-1] = replace(self.tokens[-1], symbol=None)
-                return end
-        for hole in match.holes:
-            self._group("^", [replace(hole, word="")], hole, index=True)
-        slots = len(symbol.over) - len(match.holes)
-        if symbol.role == "macro":
-            slots = max(slots, 0)
-        components = sum(dim != 1 for dim in symbol.shape) if not symbol.callable else 0
-        return self._indices(lexemes, end, symbol, slots, components)
-
-    def _is_size(self, lexeme: Lexeme) -> bool:
-        symbol = self._table.letter(lexeme.text)
-        return symbol is not None and symbol.domain.kind == "size"
-
-    def _indices(self, lexemes: list[Lexeme], at: int, symbol: Symbol, slots: int, components: int) -> int:
-        """Read the scripts and brackets that index a symbol, and skip marks such as the `old` of `w^{old}`.
-
-        `slots` counts the indices that pick a member of its family, and `components` those that pick an entry.
-        """
-        taken = 0
-        while at < len(lexemes):
-            lexeme, room = lexemes[at], slots + components - taken
-            indices.part_transpose(lexemes, at, symbol.marks)
-            if lexeme.text in ("^", "_") and (end := indices.mark_end(lexemes, at + 1, symbol.marks, lexeme.text)):
-                at = end
-                continue
-            if room <= 0:
-                break
-            if lexeme.text == "^" and slots and (found := indices.raised_index(lexemes, at + 1)):
-                inside, at, rest = found
-                lexemes[at:at] = rest
-            elif lexeme.text == "^" and slots and not taken and (found := indices.raised_letter(lexemes, at + 1)):
-                if found[0][0].text not in _INDEX_LETTERS:
-                    break
-                inside, at, _ = found
-            elif lexeme.text == "_":
-                if symbol.style == "_" and indices.may_be_order_statistic(lexemes, at + 1, self._table):
-                    raise Unreadable(SyntaxFault.ORDER_STATISTIC, lexeme.span)
-                inside, at = indices.lowered_index(lexemes, at + 1, max(slots - taken, 1), room)
-            elif (
-                (lexeme.text == "[" and not lexeme.spaced)
-                or (
-                    lexeme.text in "(["
-                    and (symbol.style == "(" or _is_called_weight(lexemes, at, symbol))
-                    and not taken
-                )
-                or self._is_bracketed_index(lexemes, at)
-            ):
-                end = group_end(lexemes, at)
-                inside = lexemes[at + 1 : end]
-                if (
-                    symbol.style != "("
-                    and indices.counts_from_zero(inside)
-                    and not (slots and symbol.over[0].first != 1)
-                ):
-                    raise Unreadable(SyntaxFault.COUNTED_FROM, lexeme.span)
-                if symbol.style != "(" and not indices.is_plain_index(inside):
-                    break
-                at, room = end + 1, room + sum(each.text == NEW_AXIS for each in inside)
-                if lexeme.text == "[" and components == 2 and len(split(inside, ",")[0]) == room - 1:
-                    inside = [*inside, mark(",", lexeme), whole_axis(lexeme)]
-            elif self._is_run_on(lexemes, at, needed=taken < slots):
-                inside, at = indices.lowered_index(lexemes, at, max(slots - taken, 1), room)
-            else:
-                break
-            for item in indices.index_items(inside, room):
-                self._group("^" if lexeme.text == "^" else "_", item, lexeme, index=True)
-                taken += 1
-        return at
-
-    def _is_bracketed_index(self, lexemes: list[Lexeme], at: int) -> bool:
-        """Whether `(i)` or `(i, j)` follows a name closely. Nobody puts brackets round an index to multiply by it."""
-        if lexemes[at].text != "(" or lexemes[at].spaced or lexemes[at].word:
-            return False
-        symbols = [
-            self._table.letter(joined_text(each)) for each in split(lexemes[at + 1 : group_end(lexemes, at)], ",")[0]
-        ]
-        return all(each and each.domain.kind == "index" and not each.over for each in symbols)
-
-    def _is_run_on(self, lexemes: list[Lexeme], at: int, *, needed: bool) -> bool:
-        """Whether an index follows with nothing between, as in `x1` and `yi`."""
-        lexeme = lexemes[at]
-        if lexeme.spaced or lexeme.start != lexemes[at - 1].end or lexemes[at - 1].kind != "letter":
-            return False
-        is_ones = lexeme.text == "1" and not needed and indices.is_transposed(lexemes, at + 1)
-        return (lexeme.text.isdigit() and not is_ones) or (needed and lexeme.text in ("i", "j") and bool(lexeme.word))
-
-    def _undeclared(self, lexemes: list[Lexeme], at: int, letter: str, end: int) -> int:
-        lexeme = lexemes[at]
-        following = lexemes[end] if end < len(lexemes) else None
-        if self._table.open and _is_unknown_call(lexemes, at):
-            raise Unreadable(SyntaxFault.UNKNOWN_FUNCTION, lexeme.span, name=lexeme.word)
-        if self._table.open and following and (following.text == "_" or self._is_run_on(lexemes, end, needed=False)):
-            inside, end = indices.lowered_index(lexemes, end + (following.text == "_"), 1, 1)
-            letter += "_" + "".join(other.text for other in inside)
-        self._emit("NAME", letter, lexeme)
-        if letter == "δ" and not self._table.open and following and following.text in ("_", "("):
-            inside, end = indices.lowered_index(lexemes, end + (following.text == "_"), 2, 2)
-            if (
-                len(inside) == 1
-                and text_at(lexemes, end) == "^"
-                and (raised := indices.raised_letter(lexemes, end + 1))
-            ):
-                inside, end = [*inside, *raised[0]], raised[1]
-            for item in indices.index_items(inside, 2):
-                self._group("_", item, following, index=True)
+        self.emit("FUNCTION", name, replace(lexemes[at], word=""))
         return end
 
 
@@ -542,22 +387,6 @@ def _is_chosen(lexemes: Sequence[Lexeme], at: int) -> bool:
     """Whether a subscript with a letter in it starts at `at`."""
     inside = lexemes[at + 1 : indices.script_end(lexemes, at + 1)]
     return bool(inside) and lexemes[at].text == "_" and any(each.kind == "letter" for each in inside)
-
-
-def _is_called_weight(lexemes: Sequence[Lexeme], at: int, symbol: Symbol) -> bool:
-    """Whether it is `p(k)` for a distribution's entry."""
-    is_weights = symbol.domain.kind == "distribution" and not symbol.over and not lexemes[at].spaced
-    return is_weights and group_end(lexemes, at) == at + 2 and not lexemes[at].word
-
-
-def _is_unknown_call(lexemes: Sequence[Lexeme], at: int) -> bool:
-    """Whether letters before a bracket are more likely a function's name than a product: `relu(x)`, `gcd(a, b)`."""
-    run = run_at(lexemes, at)
-    end = at + len(run)
-    if run != lexemes[at].word or len(run) < 3 or end >= len(lexemes) or lexemes[end].text != "(" or lexemes[end].word:
-        return False
-    is_word = len(run) > 3 and not any(name in run for name in (*LETTERS, *FUNCTIONS))
-    return is_word or bool(split(lexemes[end + 1 : group_end(lexemes, end)], ",")[1] and run[-3:] not in FUNCTIONS)
 
 
 def _without_infix(inside: list[Lexeme]) -> list[Lexeme]:
