@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
-from string import ascii_lowercase
 
-from grader.extraction.asked import Asked, is_topic, topics_of
+from grader.extraction.asked import Asked, topics_of
 from grader.extraction.cells import TABLE
 from grader.extraction.echoes import Echo
+from grader.extraction.option_clauses import NEAR, WORD, Clause, ClauseReader
 from grader.extraction.option_names import OptionNames
 from grader.extraction.option_verdicts import called_true, ticked
 from grader.extraction.wording import words_of
@@ -15,10 +15,6 @@ from grader.immutable import immutable
 from grader.language.lexicon import words
 from grader.lexing.plain import boxed, plain
 
-_CHINESE = "[\u3400-\u9fff]"
-_WORD = f"[a-z]{{2,}}|{_CHINESE}{{2}}"
-_STEM = 5
-"""A word counts as one of the question's if this many of its letters agree."""
 _OPENING = re.compile(r"\s*(?P<option>[^,.!\n]{1,40})(?P<mark>[,.!\n]|\Z)")
 _DISPLAY = re.compile(
     r"\\begin\{(equation|align|gather|eqnarray)\*?\}(?s:.{0,2000}?)\\end\{\1\*?\}"
@@ -26,54 +22,10 @@ _DISPLAY = re.compile(
 )
 _BREAK = re.compile(r"<br\s*/?>")
 _BOLD = re.compile(r"\*\*[^*\n]{1,60}\*\*|\\textbf\{[^{}]{1,60}\}")
-_RANKS = re.compile(r"[<>≤≥≪≫]|\\[gl][etgl]")
 _MARKUP = re.compile(r"\*|__|==|<[a-z]|\\(?!boxed)[a-z]")
 _SHORT = 8
 """In words."""
 _MOST_CONCLUSIONS = 2
-_NEAR = 60
-"""How many characters on each side of an option are looked at."""
-
-
-@immutable
-class Clause:
-    """A sentence, up to its reason."""
-
-    chosen: frozenset[str]
-    denied: frozenset[str]
-    spoken_of: frozenset[str]
-    """The options that it says something unknown of, as "red is rare" does."""
-    is_list: bool
-    """Whether no other words stand between those that are chosen."""
-    has_unknown_item: bool
-    """Whether it lists something that is no option."""
-    has_small_word: bool
-    """Whether it has a word such as "only", "would" or "opposite" that the question lacks."""
-    rest: str
-    """Its text without the options."""
-
-    @property
-    def other_words(self) -> int:
-        """How many words it has besides the options and the words that list them."""
-        return sum(word not in words.around_options for word in re.findall(_WORD, self.rest))
-
-    @property
-    def is_comment(self) -> bool:
-        """Whether it says something of its own, and does not go back on a choice."""
-        said = [word for word in re.findall(_WORD, self.rest) if word not in words.harmless]
-        return len(said) > 1 and not words.second_thought.find(self.rest)
-
-    @property
-    def has_figures(self) -> bool:
-        return any(map(str.isdigit, self.rest))
-
-    @property
-    def is_hedged(self) -> bool:
-        return bool(words.alternative.find(self.rest))
-
-    @property
-    def has_doubt(self) -> bool:
-        return bool(words.doubts.find(self.rest))
 
 
 @immutable
@@ -99,9 +51,6 @@ class _Patterns:
     sentence_start: re.Pattern[str]
     sentence_end: re.Pattern[str]
     bracket_before_or: re.Pattern[str]
-    denial_before: re.Pattern[str]
-    denial_after: re.Pattern[str]
-    item_after_last: re.Pattern[str]
 
 
 @cache
@@ -113,11 +62,6 @@ def _patterns() -> _Patterns:
         sentence_start=re.compile(rf"(?:\A|[.:\n]|{words.concludes.pattern},?)\s*\Z"),
         sentence_end=re.compile(rf"(?<!\.[a-z])(?<!^[a-z])[.!;](?:\s|$)|\?(?!\s*{refuses})(?:\s|$)|\n\s*\n"),
         bracket_before_or=re.compile(rf"\((?={words.keyword_or.pattern})"),
-        denial_before=re.compile(rf"(?:{words.denies_next.pattern}|¬|~~)(?:\s+{words.after_denial.pattern})*\W*$"),
-        denial_after=re.compile(
-            rf"\W*{words.denies_previous.pattern}|\s*{words.denies_adjacent.pattern}|\s*[?:]\s*{refuses}"
-        ),
-        item_after_last=re.compile(f"{words.joins_last_item.pattern}[^,]*,"),
     )
 
 
@@ -129,8 +73,8 @@ class Options:
         self._question = asked.text
         self._echo = Echo(asked.text)
         self._markers = asked.markers
-        self._stems = {word[:_STEM] for word in re.findall(r"[a-z-]+", asked.text.lower())}
         self._named = OptionNames(options)
+        self._reader = ClauseReader(self.names, self._named, asked.text)
 
     def extract(self, text: str) -> Mentions:
         patterns = _patterns()
@@ -146,28 +90,32 @@ class Options:
         text = self._without_other_settings(self._with_verdict_named(text))
         text = whole_text = self._with_opening_apart(text) or self._echoed(text) or self._from_own_choice(text) or text
         conclusion = words.choice_conclusion.split(text)[-1]
-        if conclusion != text and self._clause(patterns.reason.split(conclusion, 1)[0]).chosen:
+        if conclusion != text and self._reader.clause(patterns.reason.split(conclusion, 1)[0]).chosen:
             # In "a, so b" the option before the conclusion is no reason but a second choice.
-            *earlier, premise = map(self._clause, words.choice_conclusion.split(text)[:-1][-_MOST_CONCLUSIONS:])
+            *earlier, premise = map(self._reader.clause, words.choice_conclusion.split(text)[:-1][-_MOST_CONCLUSIONS:])
             is_second_choice = premise.chosen and not premise.other_words
             # An answer may also go through several settings, and draw a conclusion for each.
             has_other_conclusions = bool(earlier and premise.chosen) and "\n" in text and words.case_word.find(text)
             text = text if is_second_choice or has_other_conclusions else conclusion
         sentences = [patterns.bracket_before_or.sub(" ", each) for each in patterns.sentence_end.split(text)]
-        sentences = list(map(self._about_subject, sentences))
-        clauses = [self._clause(patterns.reason.split(each.lstrip("( "), 1)[0]) for each in sentences]
+        sentences = list(map(self._reader.about_subject, sentences))
+        clauses = [self._reader.clause(patterns.reason.split(each.lstrip("( "), 1)[0]) for each in sentences]
         first = next((at for at, clause in enumerate(clauses) if clause.chosen), 0)
         may_be_no_choice = (
             text is whole_text
             and any(each.other_words > 2 for each in clauses[:first])
             and clauses[first].other_words > 2
-            and not self._answers_in_full(clauses[first], clauses)
+            and not self._reader.answers_in_full(clauses[first], clauses)
         )
         later = [list(words_of(each)) for each in sentences[first + 1 :] if not self._any_option.search(each)]
         is_lone_number = self._named.is_lone_number(text)
         may_be_no_choice |= self._is_copied_list(clauses[first], typed)
         return Mentions(
-            clauses, self._clause(patterns.trailing_reason.sub(" ", text)), later, may_be_no_choice, is_lone_number
+            clauses,
+            self._reader.clause(patterns.trailing_reason.sub(" ", text)),
+            later,
+            may_be_no_choice,
+            is_lone_number,
         )
 
     def _is_copied_list(self, clause: Clause, typed: str) -> bool:
@@ -181,8 +129,10 @@ class Options:
         if len(bold) != 1 or not self._any_option.fullmatch(plain(bold[0][0]).lower().strip(" *.!")):
             return text
         *earlier, lead = _patterns().sentence_end.split(text[: bold[0].start()])
-        clauses = [self._clause(plain(each).lower()) for each in earlier]
-        is_answered = any(each.chosen and (not each.other_words or self._answers_in_full(each, ())) for each in clauses)
+        clauses = [self._reader.clause(plain(each).lower()) for each in earlier]
+        is_answered = any(
+            each.chosen and (not each.other_words or self._reader.answers_in_full(each, ())) for each in clauses
+        )
         return text if is_answered or lead.rstrip().endswith(":") else lead + text[bold[0].start() :]
 
     def _with_verdict_named(self, text: str) -> str:
@@ -193,7 +143,7 @@ class Options:
             *words.calls_false.find_all(text),
             *words.picks_nth.find_all(text),
         ):
-            is_whole = patterns.sentence_start.search(text[max(found.start() - _NEAR, 0) : found.start()]) and re.match(
+            is_whole = patterns.sentence_start.search(text[max(found.start() - NEAR, 0) : found.start()]) and re.match(
                 r" *(?:[.!]|\Z|\n)", text[found.end() :]
             )
             said = found[0].split()
@@ -230,7 +180,7 @@ class Options:
         )
         # "No, it is not."
         is_echo = words.negatory.among([found["option"].strip()]) and words.short_denial.at(rest.strip())
-        is_comment = (self._clause(rest).is_comment or is_echo) and not has_rival
+        is_comment = (self._reader.clause(rest).is_comment or is_echo) and not has_rival
         return f"{found['option']}. {text[found.end() :]}" if is_comment and not is_limited else text
 
     def _without_other_settings(self, text: str) -> str:
@@ -256,8 +206,8 @@ class Options:
         named = [found[0] for found in self._any_option.finditer(sentence) if self._named.name(found)]
         said = list(words_of(sentence))
         is_plain = not any(each.among(said) for each in (words.doubts, words.offers, words.distances, words.case_word))
-        earlier = [self._clause(each) for each in sentences[: places[0]] if not words.conditional.find(each)]
-        is_plain &= not any(each.chosen and self._answers_in_full(each, ()) for each in earlier)
+        earlier = [self._reader.clause(each) for each in sentences[: places[0]] if not words.conditional.find(each)]
+        is_plain &= not any(each.chosen and self._reader.answers_in_full(each, ()) for each in earlier)
         return ". ".join([*named, *sentences[places[0] + 1 :]]) if is_plain and len(named) == 1 else ""
 
     def _echoed(self, text: str) -> str:
@@ -277,134 +227,12 @@ class Options:
         roles = [role for role in (words.affirmative, words.negatory) if word in role and is_pair]
         return next((name for role in roles for name in names if name in role), "")
 
-    def _answers_in_full(self, clause: Clause, clauses: Sequence[Clause]) -> bool:
-        """Whether most of its words are the question's, and the page speaks of no other option."""
-        topics = {word[:_STEM] for word in re.findall("[a-z]+", _after_report(clause.rest)) if is_topic(word)}
-        return len(topics & self._stems) > len(topics - self._stems) and all(
-            each.chosen | each.spoken_of <= clause.chosen for each in clauses
-        )
-
     @property
     def _any_option(self) -> re.Pattern[str]:
         return self._named.pattern
-
-    def _clause(self, text: str) -> Clause:
-        patterns = _patterns()
-        chosen: set[str] = set()
-        denied: set[str] = set()
-        spoken_of: set[str] = set()
-        places: list[tuple[int, int]] = []
-        for match in self._any_option.finditer(text):
-            if not (name := self._named.name(match)):
-                continue
-            before, after = text[max(match.start() - _NEAR, 0) : match.start()], text[match.end() :]
-            if _only_compares(before) or (match[0] in words.determiner_option and _is_in_sentence(before, after)):
-                continue
-            is_passed = bool(chosen) and words.outdoes.find(text, places[-1][1], match.start())
-            if is_passed or patterns.denial_before.search(before[-40:]) or patterns.denial_after.match(after):
-                denied.add(name)
-            elif self._is_plainly_named(before, after[:_NEAR]) and not self._named.may_be_other(match, before, after):
-                chosen.add(name)
-                places.append(match.span())
-            else:
-                spoken_of.add(name)
-        rest = self._any_option.sub(" ", text)
-        is_list = not places or _only_lists(self._any_option.sub(" ", text[places[0][0] : places[-1][1]]))
-        chosen |= self._lettered(text, rest, named=bool(chosen))
-        sets = frozenset(chosen), frozenset(denied), frozenset(spoken_of - chosen)
-        return Clause(*sets, is_list, self._has_unknown_item(rest), self._has_small_word(rest), rest)
-
-    def _is_plainly_named(self, before: str, after: str) -> bool:
-        """Whether the word before an option, and the first of substance after it, are known to leave it chosen."""
-        following = re.findall(r"[a-z]+(?:-[a-z]+)*", re.split(r"[,:;(]", self._any_option.sub(",", after))[0])
-        near = re.findall(r"([a-z]+)\s+$", self._any_option.sub(",", before))
-        near += [word for word in following if word not in words.filler and not _is_adverb(word)][:1]
-        if words.leads_to_outcome.among(near[-1:]):
-            outcome = [word for word in following if is_topic(word) and word not in words.leads_to_outcome][:1]
-            return all(map(self._is_harmless, near + outcome)) and not words.lessens.among(following)
-        return all(map(self._is_harmless, near)) or (
-            all(map(self._is_harmless, near[:-1])) and self._goes_on_as_asked(following)
-        )
-
-    def _goes_on_as_asked(self, following: Sequence[str]) -> bool:
-        """As "the L1 penalty leads to sparse weights" does, and "it overfits the data"."""
-        if words.lessens.among(following) or words.doubts.among(following):
-            return False
-        has_outcome = any(is_topic(word) and word[:_STEM] in self._stems for word in following[2:])
-        return words.determiner.among(following[:1]) or (words.leads_to_outcome.among(following[1:2]) and has_outcome)
-
-    def _about_subject(self, sentence: str) -> str:
-        """Of "the variance falls and the bias rises", the half whose subject is the question's."""
-        halves = words.between_subjects.split(sentence)
-        if len(halves) != 2 or not all(map(self._any_option.search, halves)):
-            return sentence
-        subjects = [list(filter(is_topic, words_of(self._any_option.split(each)[0]))) for each in halves]
-        is_asked = [said[-1][:_STEM] in self._stems for said in subjects if said]
-        return halves[is_asked.index(True)] if sorted(is_asked) == [False, True] else sentence
-
-    def _is_harmless(self, word: str) -> bool:
-        is_asked = word[:_STEM] in self._stems and "-" not in word
-        return is_asked or len(word) == 1 or word in words.harmless or _is_adverb(word)
-
-    def _has_small_word(self, rest: str) -> bool:
-        said = [word for word in re.findall("[a-z]+", rest) if word[:_STEM] not in self._stems]
-        is_polite = bool(words.would_choose.find(rest)) or words.filler.covers(said)
-        is_polite |= bool(words.would_be.find(rest)) and words.names_winner.among(said) and len(said) < 6
-        is_polite |= bool(words.would_do.find(rest))
-        is_unreal = words.unreal.among(said) and (words.conditional.among(said) or not is_polite)
-        is_unreal |= words.conditional.starts(said[:1]) and rest.lstrip().startswith(",")
-        return is_unreal or words.distances.among(said) or words.weakens_choice.among(said)
-
-    def _has_unknown_item(self, rest: str) -> bool:
-        items = [re.findall("[a-z]+", item) for part in rest.split(",") for item in words.conjunction.split(part)]
-        return len(items) > 1 and any(item and not any(map(self._is_harmless, item)) for item in items)
-
-    def _lettered(self, text: str, rest: str, *, named: bool) -> set[str]:
-        """Return the options that are given by their letters."""
-        letters = ascii_lowercase[: len(self.names)]
-        lettered = {name.lower(): own for name, own in zip(self.names, letters, strict=True) if len(name) == 1}
-        if any(name in letters and name != own for name, own in lettered.items()):
-            return set()
-        found = "".join(word for word in re.findall(r"[a-z]+", rest) if word not in words.around_letters)
-        is_only_letters = set(found) <= set(letters) and len(set(found)) == len(found)
-        if not is_only_letters or (named and re.search(r"\ba [a-z]", text)):
-            # Among other words, `a` is an option only where it is marked as one.
-            found = "".join(re.findall(rf"(?:^\s*|\(|{words.option.pattern} )([{letters}])(?:[).:,]|\s*$)", text))
-        return {self.names[letters.index(letter)] for letter in found}
 
 
 def _without_exhibits(text: str) -> str:
     """A table or a display beside sentences names options without choosing."""
     prose = _DISPLAY.sub("\n\n", TABLE.sub("\n\n", text))
-    return prose if len(re.findall(_WORD, prose)) > _SHORT // 2 and "\\boxed" not in text else text
-
-
-def _after_report(text: str) -> str:
-    """Without a lead such as "this shows that"."""
-    *leads, last = words.reports_next.split(text)
-    return last if leads and words.reports.ends(leads[-1].split()) else text
-
-
-def _is_in_sentence(before: str, after: str) -> bool:
-    """As the "no" of "it has no effect" is."""
-    return bool(words.takes_object.at(before.rstrip().rpartition(" ")[2]) and re.match(r" [a-z]{3}", after))
-
-
-def _only_compares(before: str) -> bool:
-    """After "is lower than", an option is neither chosen nor ruled out."""
-    return bool(words.falls_short_of.ends(before.split()))
-
-
-def _is_adverb(word: str) -> bool:
-    return word.rpartition("-")[2] in words.adverb
-
-
-def _only_lists(between: str) -> bool:
-    """Whether the text between options only lists them. A comma after the "and" starts something else."""
-    return (
-        words.between_items.covers(re.findall(_CHINESE, between))
-        and all(len(word) == 1 or word in words.harmless for word in re.findall("[a-z]+", between))
-        and not _patterns().item_after_last.search(between)
-        and not _RANKS.search(between)
-        and not (between.strip() in ("-", "..", "...", "~", *words.up_to) and "\n" not in between)
-    )
+    return prose if len(re.findall(WORD, prose)) > _SHORT // 2 and "\\boxed" not in text else text

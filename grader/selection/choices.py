@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from grader.expr.errors import Unreadable
-from grader.extraction.mentions import Clause, Mentions
+from grader.extraction.mentions import Mentions
+from grader.extraction.option_clauses import Clause
 from grader.selection.assertions import second_thought
 from grader.selection.faults import SelectionFault
 
