@@ -130,13 +130,6 @@ def _is_item_asked_for(page: Page, item: Statement, total: Statement) -> bool:
     asked, document = page.form.asked, page.document
     if words.total.among(asked.words) or not words.total.among(subjects.said_of(total, document)):
         return False
-    subject = subjects.subject_of(item, document) - page.unit_topics(item)
-    if (
-        subject
-        and subject <= asked.subject - asked.focus
-        and not subjects.subject_of(total, document) - page.unit_topics(total)
-    ):
-        return True
     items = [each for each in document.statements if each.span < total.span and each.previous_word == ":"]
     topics = [subjects.subject_of(each, document) for each in items]
     own = [each for each, subject in zip(items, topics, strict=True) if subject & asked.focus]

@@ -43,7 +43,7 @@ def _is_remark(page: Page, in_sentence: Sequence[Statement]) -> bool:
         and bool(topics_of(clause_before(sentence)[-_SUBJECT:]) & asked.focus)
         and words.links.among(clause_before(sentence))
     )
-    if _is_what_if(page, statement, lead, sentence.after) and not words.unreal.among(asked.words):
+    if _is_what_if(page, statement, lead) and not words.unreal.among(asked.words):
         return True
     if _is_in_limit(lead, sentence.after, statement) and not _asks_for_limit(asked):
         return True
@@ -61,13 +61,12 @@ def _is_remark(page: Page, in_sentence: Sequence[Statement]) -> bool:
     )
 
 
-def _is_what_if(page: Page, statement: Statement, lead: Sequence[str], after: Sequence[str]) -> bool:
-    """As both numbers in "15 cards would give 1200 GB" are, and that of "A single card would take 9 days"."""
+def _is_what_if(page: Page, statement: Statement, lead: Sequence[str]) -> bool:
+    """As the number in "A single card would take 9 days" is."""
     if not page.form.numeric or statement.has_relation:
         return False
-    is_subject = not lead and words.unreal.among(after[:2])
     has_other_subject = words.indefinite.starts(lead[:1]) or lead[:1] == [FORMULA]
-    return is_subject or (
+    return (
         has_other_subject
         and words.unreal.among(lead[:_SUBJECT])
         and topics_of(lead).isdisjoint(page.form.asked.subject)
