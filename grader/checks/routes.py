@@ -168,7 +168,9 @@ class _Finder:
             if isinstance(line.reading, NotationError) and not is_past_the_end:
                 route.unread.append(line.reading)
             if line.node:
-                is_sure = is_sure and line.is_sure and chain.role is Role.CLAIM
+                # A label of another shape, such as `Var[f]`, is more likely misread than meant so.
+                is_odd = line.is_call and line.span == chain.lines[0].span and line.node.shape != self._form.start.shape
+                is_sure = is_sure and line.is_sure and chain.role is Role.CLAIM and not is_odd
                 route.steps.append(Step("=", line.node, is_sure, restarts, line.other, chain))
                 self._known.add(self._form_of(line) or "")
                 is_past_the_end |= self._form.is_given_end(line.node)

@@ -77,4 +77,5 @@ class Table:
         return [dim for dim in dict.fromkeys(dims) if dim != 1]
 
     def letter(self, text: str) -> Symbol | None:
-        return self.by_spelling.get((text,))
+        """Also one with primes."""
+        return self.by_spelling.get(tuple(text) if text[1:2] == "'" else (text,))

@@ -4,22 +4,24 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from grader.extraction.asked import Asked, topics_of
+from grader.extraction.asked import Asked
 from grader.extraction.cells import TABLE
 from grader.extraction.echoes import Echo
 from grader.extraction.option_clauses import NEAR, WORD, Clause, ClauseReader
 from grader.extraction.option_names import OptionNames
+from grader.extraction.option_settings import Settings
 from grader.extraction.option_verdicts import called_true, ticked
 from grader.extraction.wording import words_of
 from grader.immutable import immutable
 from grader.language.lexicon import words
 from grader.lexing.plain import boxed, plain
 
-_OPENING = re.compile(r"\s*(?P<option>[^,.!\n]{1,40})(?P<mark>[,.!\n]|\Z)")
+_OPENING = re.compile(r"\s*(?P<option>[^,.:!\n]{1,40})(?P<mark>[,.:!\n]|\Z)")
 _DISPLAY = re.compile(
     r"\\begin\{(equation|align|gather|eqnarray)\*?\}(?s:.{0,2000}?)\\end\{\1\*?\}"
     r"|(?<=\n)[ \t]*(?:\$\$[^$]{0,2000}=[^$]{0,2000}\$\$|\\\[(?s:.{0,2000}?)\\\])"
 )
+_ASIDE = re.compile(r"(?<=\S) \((?:[^()\s]+\s){3}[^()]{1,300}\)")
 _BREAK = re.compile(r"<br\s*/?>")
 _BOLD = re.compile(r"\*\*[^*\n]{1,60}\*\*|\\textbf\{[^{}]{1,60}\}")
 _MARKUP = re.compile(r"\*|__|==|<[a-z]|\\(?!boxed)[a-z]")
@@ -72,8 +74,8 @@ class Options:
         self.names = list(options)
         self._question = asked.text
         self._echo = Echo(asked.text)
-        self._markers = asked.markers
         self._named = OptionNames(options)
+        self._settings = Settings(asked, self._named.pattern)
         self._reader = ClauseReader(self.names, self._named, asked.text)
 
     def extract(self, text: str) -> Mentions:
@@ -86,8 +88,9 @@ class Options:
             unclear = frozenset(() if true else self.names)
             listed = Clause(frozenset(true), frozenset(), unclear, True, False, False, "")
             return Mentions([listed], listed, [], may_be_no_choice=False, is_lone_number=False)
-        text = words.copula.plainest.join(words.named_as.split(text.lstrip(" \t\n:>")))
-        text = self._without_other_settings(self._with_verdict_named(text))
+        text = words.copula.plainest.join(words.named_as.split(text.lstrip(" \t\n:>\\")))
+        text = self._without_asides(self._with_verdict_named(self._named.with_verbs_plain(text, self._question)))
+        text = ". ".join(self._settings.own_passages(patterns.sentence_end.split(text))) or text
         text = whole_text = self._with_opening_apart(text) or self._echoed(text) or self._from_own_choice(text) or text
         conclusion = words.choice_conclusion.split(text)[-1]
         if conclusion != text and self._reader.clause(patterns.reason.split(conclusion, 1)[0]).chosen:
@@ -118,6 +121,15 @@ class Options:
             is_lone_number,
         )
 
+    def _without_asides(self, text: str) -> str:
+        """Drop a long remark in brackets, if its sentence goes on after it to name an option."""
+
+        def kept(aside: re.Match[str]) -> str:
+            rest = _patterns().sentence_end.split(text[aside.end() : aside.end() + 2 * NEAR], 1)[0]
+            return " " if self._any_option.search(rest) else aside[0]
+
+        return _ASIDE.sub(kept, text)
+
     def _is_copied_list(self, clause: Clause, typed: str) -> bool:
         """Whether all options stand as the question set them, and something that is not read may mark one."""
         is_set_out = "\n" in typed.strip() or bool(_MARKUP.search(typed))
@@ -144,7 +156,7 @@ class Options:
             *words.picks_nth.find_all(text),
         ):
             is_whole = patterns.sentence_start.search(text[max(found.start() - NEAR, 0) : found.start()]) and re.match(
-                r" *(?:[.!]|\Z|\n)", text[found.end() :]
+                r" *(?:[.:!]|\Z|\n)", text[found.end() :]
             )
             said = found[0].split()
             if is_whole and (name := self._called(said, is_first=not self._any_option.search(text[: found.start()]))):
@@ -169,7 +181,10 @@ class Options:
             found = _OPENING.match(text)
         if not found or not self._any_option.fullmatch(found["option"].strip()):
             return ""
-        if found["mark"] != ",":
+        if found["mark"] == ":" and not self._yes_or_no(found["option"].strip()):
+            # "Ridge: 0.3" may be the first of several captions.
+            return ""
+        if found["mark"] not in (",", ":"):
             return text
         rest = _patterns().sentence_end.split(text[found.end() :], 1)[0]
         said = re.findall(r"[a-z']+", rest)
@@ -182,19 +197,6 @@ class Options:
         is_echo = words.negatory.among([found["option"].strip()]) and words.short_denial.at(rest.strip())
         is_comment = (self._reader.clause(rest).is_comment or is_echo) and not has_rival
         return f"{found['option']}. {text[found.end() :]}" if is_comment and not is_limited else text
-
-    def _without_other_settings(self, text: str) -> str:
-        """Drop "On the test set, B" where this part asks about the training set, and a sentence speaks of that."""
-        own, others = self._markers
-        sentences = _patterns().sentence_end.split(text) if own and others else []
-        topics = [topics_of(list(words_of(self._any_option.sub(" ", each)))) for each in sentences]
-        is_other = [bool(each & others) and not each & own for each in topics]
-        is_own = any(
-            each & own and self._any_option.search(sentence) for each, sentence in zip(topics, sentences, strict=True)
-        )
-        if not (is_own and any(is_other)):
-            return text
-        return ". ".join(sentence for sentence, drop in zip(sentences, is_other, strict=True) if not drop)
 
     def _from_own_choice(self, text: str) -> str:
         """After work, the text from "I choose B" on, with that sentence as the bare option. Else the empty string."""

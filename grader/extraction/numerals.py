@@ -180,8 +180,15 @@ def _has_comma_group(lexemes: Sequence[Lexeme], at: int, written: str) -> bool:
 
 
 def with_percent_signs(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
-    """Rewrite `40 percent` as `40%`."""
-    return [mark("%", lexeme) if lexeme.text in words.percent else lexeme for lexeme in lexemes]
+    """Rewrite `40 percent`, `40 per cent` and `40% percent` as `40%`."""
+    out: list[Lexeme] = []
+    for lexeme in lexemes:
+        is_split = bool(out) and out[-1].text + lexeme.text in words.percent
+        if is_split or lexeme.text in words.percent:
+            is_repeated = bool(out) and out[-1].text == "%"
+            lexeme = replace(mark("%", lexeme), start=out.pop().start if is_split or is_repeated else lexeme.start)
+        out.append(lexeme)
+    return out
 
 
 def with_times_as_word(lexemes: Sequence[Lexeme], table: Table, question: str) -> list[Lexeme]:

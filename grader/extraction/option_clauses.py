@@ -15,6 +15,7 @@ _CHINESE = "[\u3400-\u9fff]"
 WORD = f"[a-z]{{2,}}|{_CHINESE}{{2}}"
 _STEM = 5
 """A word counts as one of the question's if this many of its letters agree."""
+_OPENING_WORDS = 4
 _RANKS = re.compile(r"[<>≤≥≪≫]|\\[gl][etgl]")
 NEAR = 60
 """How many characters on each side of an option are looked at."""
@@ -32,8 +33,8 @@ class Clause:
     """Whether no other words stand between those that are chosen."""
     has_unknown_item: bool
     """Whether it lists something that is no option."""
-    has_small_word: bool
-    """Whether it has a word such as "only", "would" or "opposite" that the question lacks."""
+    is_limited: bool
+    """Whether it has a word such as "would" or "opposite" that the question lacks, or is about another setting."""
     rest: str
     """Its text without the options."""
 
@@ -46,7 +47,9 @@ class Clause:
     def is_comment(self) -> bool:
         """Whether it says something of its own, and does not go back on a choice."""
         said = [word for word in re.findall(WORD, self.rest) if word not in words.harmless]
-        return len(said) > 1 and not words.second_thought.find(self.rest)
+        # Deep in a sentence that names no option, "or" and "also" join other things.
+        near = self.rest if self.chosen or self.spoken_of else " ".join(self.rest.split()[:_OPENING_WORDS])
+        return len(said) > 1 and not words.second_thought.find(near)
 
     @property
     def has_figures(self) -> bool:
@@ -84,6 +87,7 @@ class ClauseReader:
     def __init__(self, names: Sequence[str], named: OptionNames, question: str) -> None:
         self._names = names
         self._named = named
+        self._asked = set(words_of(question))
         self._stems = {word[:_STEM] for word in re.findall(r"[a-z-]+", question.lower())}
 
     def clause(self, text: str) -> Clause:
@@ -110,7 +114,8 @@ class ClauseReader:
         is_list = not places or _only_lists(self._named.pattern.sub(" ", text[places[0][0] : places[-1][1]]))
         chosen |= self._lettered(text, rest, named=bool(chosen))
         sets = frozenset(chosen), frozenset(denied), frozenset(spoken_of - chosen)
-        return Clause(*sets, is_list, self._has_unknown_item(rest), self._has_small_word(rest), rest)
+        is_limited = self._has_small_word(rest) or self._is_for_another_setting(rest)
+        return Clause(*sets, is_list, self._has_unknown_item(rest), is_limited, rest)
 
     def _is_plainly_named(self, before: str, after: str) -> bool:
         """Whether the word before an option, and the first of substance after it, are known to leave it chosen."""
@@ -159,6 +164,9 @@ class ClauseReader:
         is_unreal = words.unreal.among(said) and (words.conditional.among(said) or not is_polite)
         is_unreal |= words.conditional.starts(said[:1]) and rest.lstrip().startswith(",")
         return is_unreal or words.distances.among(said) or words.weakens_choice.among(said)
+
+    def _is_for_another_setting(self, rest: str) -> bool:
+        return words.are_counterparts(filter(words.data_split.__contains__, words_of(rest)), self._asked)
 
     def _has_unknown_item(self, rest: str) -> bool:
         items = [re.findall("[a-z]+", item) for part in rest.split(",") for item in words.conjunction.split(part)]

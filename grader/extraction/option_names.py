@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from grader.expr.laws import BY_WORD
+from grader.language.lexicon import words
 from grader.lexing.plain import plain
 
 _NUMBER = r"(?<![\w.^-])[-+]?(?:10\^\(?-\d\)?|\d+/[1-9]\d*|(?:0,\d+(?!\.)|\d*\.?\d+)(?:e-\d)?(?:\s*\\?%)?)"
@@ -13,6 +14,8 @@ _PIECE = re.compile(r"(?P<joint>(?<=[^\W_])(?:-|[\s_]+)(?=[^\W_])|(?<=[a-z])[\s_
 _OPERATOR_BEFORE = re.compile(r"(?:[\d^*±∓—]|\\pm\s*|\\mp\s*|\+/?-\s*|\d/|(?<![\w-])-|\d ?[-+] ?)\Z")
 _OPERATOR_AFTER = re.compile(r"\^|/\d|[-+]\d(?!\w)| ?\+ ?\d(?!\w)")
 _VECTOR = re.compile(r"\[[-+\d. ]+(?:,[-+\d. ]+){1,99}\]|\\begin.?matrix[-+\d. &\\\n]{1,999}\\end.?matrix")
+_INFLECTED = re.compile(r"\b[a-z]{4,20}[sd]\b(?=(?P<gap>,? *)(?P<end>[.;!\n]|\Z)?)")
+_SHORT_WORD = 3
 _DASH_BEFORE = re.compile(r"[-—] +\Z")
 
 
@@ -40,6 +43,22 @@ class OptionNames:
     def without_emphasis(self, text: str) -> str:
         """Drop Markdown's stars, but for single ones where an option has one, as `A*` does."""
         return text.replace("**" if any("*" in spelling for spelling, _ in self._spellings) else "*", " ")
+
+    def with_verbs_plain(self, text: str, question: str) -> str:
+        """Read "It improves." as the option "improve", where no option is named as it stands.
+
+        The verb must end its clause, and not be the question's own, as that of "as n increases" is.
+        """
+        if self.pattern.search(text):
+            return text
+        verbs = {spelling for spelling, _ in self._spellings if len(spelling) > _SHORT_WORD}
+
+        def uninflected(word: re.Match[str]) -> str:
+            stems = verbs & {word[0][:-1], word[0][:-2] * word[0].endswith(("es", "ed"))}
+            ends_clause = word["end"] is not None or words.own_reason.at(text, word.end("gap"))
+            return stems.pop() if stems and ends_clause and word[0] not in question.lower() else word[0]
+
+        return _INFLECTED.sub(uninflected, text)
 
     def without_data(self, text: str) -> str:
         """Drop vectors such as `[1, 1, 0]`, which list no options if they repeat a number or have another."""

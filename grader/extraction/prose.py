@@ -10,7 +10,7 @@ from grader.expr.catalogue import CALLS
 from grader.expr.symbols import Table
 from grader.language.lexicon import words
 from grader.language.units import is_memory_unit
-from grader.lexing.lexemes import Lexeme, joined_text, opens, top_level
+from grader.lexing.lexemes import Lexeme, joined_text, opens, text_at, top_level
 from grader.lexing.names import is_known, letters, symbol_at
 from grader.lexing.vocabulary import (
     CALLED_WORDS,
@@ -178,6 +178,8 @@ def _flag_articles(heads: Sequence[Lexeme], flags: list[bool], table: Table) -> 
     """Where the problem has no `a`, that of "drawing a 3x3 grid" and "of a Gamma law" is a word."""
     if table.open or any(spelling[0] == "a" for spelling in table.by_spelling):
         return
+    if text_at(heads, 0) == "A" and heads[1:] and heads[1].kind == "number" and heads[1].spaced:
+        flags[0] |= not (heads[0].maths or table.letter("A"))
     for index, (before, head, after) in enumerate(zip(heads, heads[1:], heads[2:], strict=False), 1):
         if head.text == "a" and not head.maths and flags[index - 1] and before.kind == "word" and after.spaced:
             flags[index] |= after.kind in ("number", "span") or (after.kind == "word" and len(after.text) > 2)

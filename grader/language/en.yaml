@@ -39,6 +39,8 @@ roles:
   # Under a sum, before its condition.
   keyword_such: [s.t., s.t, with, such, that]
   keyword_other: [other, others]
+  # After "sum", where its bounds are in words.
+  starts_bounds: [from, over, for]
   # It is several lexemes, and no prose, since it may also be a product.
   dotted_otherwise: [o.w, o/w, O.W, O.w, o. w]
 
@@ -518,6 +520,7 @@ roles:
   # ---- Choosing among options ----
   # What follows these explains a choice, and may name any option.
   choice_reason: [because, since, as, while, whereas, which, where, due, with, followed by]
+  data_split: [training, train, test, testing, validation]
   own_reason: [because, since, as _ _]
   choice_conclusion: [so, therefore, hence, thus, consequently, answer, answer is, "=>", "->", "⇒", "→", '\rightarrow', '\implies']
   asks_for_upper_bound: [an upper bound, the upper bound]
@@ -549,16 +552,19 @@ roles:
   outdoes: ["<copula> <greater> than", "<leads_to_outcome> better than"]
   greater: [higher, larger, greater, better, bigger]
   # A whole sentence that answers "true or false?", or picks an option by its place.
-  the_claim: [this, it, that, the statement, this statement, the claim, this claim]
-  calls_true: ["<the_claim> is <surely>? <is_true>"]
-  calls_false: ["<the_claim> is <surely>? <is_false>", "<the_claim> is not <is_true>"]
+  the_claim: [this, it, that, "the above? given? <claim_noun>", this <claim_noun>]
+  claim_noun: [statement, claim, assertion, proposition]
+  calls_true: ["<the_claim> is <surely>? <is_true>", "<the_claim>? is? <indefinite>? <is_true> <claim_noun>"]
+  calls_false: ["<the_claim> is <surely>? <is_false>", "<the_claim>? is? <indefinite>? <is_false> <claim_noun>",
+    "<the_claim>? is? not <is_true>"]
   surely: [definite~, clearly, obviously, indeed, certainly]
   is_true: ["true", correct, right]
   is_false: ["false", wrong, incorrect]
   picks_nth: ["the <ordinal> _? is <is_true>"]
   names_winner: [<answer_noun>, winner, best, choice]
   would_choose: [i would _, we would _]
-  leads_to_outcome: [perform, performs, works, achieves, gives, yields, leads, results, produces, encourages, tends]
+  leads_to_outcome: [perform, performs, works, achieves, gives, yields, leads, results, produces, encourages, tends,
+    contributes, helps]
   lessens: [less, fewer, least, lower, worse, poor, poorer, poorly, without]
   between_subjects: [and, but, while, whereas]
   alternative: [or]
@@ -594,7 +600,7 @@ roles:
     that, only, both, also, too, still, now, here, again, then, always, much, more, one, ones, i, we, they, my, our]
   harmless: [<filler>, and, or, in, at, for, on, to, by, as, of, not, but, yes, true, correct, right, best, better,
     highest, largest, wins, answer, option, choice, choose, chooses, chosen, pick, picks, select, selects, selected,
-    prefer, use, uses, becomes, become, remains, remain, stays, stay, keeps, preserves, retains, maintains, provides,
+    expect, prefer, use, uses, becomes, become, remains, remain, stays, stay, keeps, preserves, retains, maintains, provides,
     applied, applies, bottleneck, dominates, limited, bound, vector, vectors, feature, attribute, block, regime, model,
     method, classifier, algorithm, approach, class, label, <leads_to_outcome>, epsilon, varepsilon, eps, respectively, first]
 

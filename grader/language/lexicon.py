@@ -1,6 +1,6 @@
 """The lists of words of every language, loaded once. `words.hedge` is the list named `hedge` in all the files."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ class Lexicon:
         self._glosses: dict[str, str] = {}
         self._in_full: dict[str, str] = {}
         self._sides: dict[str, list[tuple[int, bool]]] = {}
+        """The pairs of counterparts that a word belongs to, by number, and whether it is the second of each."""
         for at, pair in enumerate(pair for language in languages for pair in language.get("counterparts", ())):
             for word, side in ((word, bool(side)) for side, each in enumerate(pair) for word in each):
                 self._sides.setdefault(word, []).append((at, side))
@@ -53,9 +54,12 @@ class Lexicon:
         """Return "parameters" for "params", and any other word as it is."""
         return self._in_full.get(word, word)
 
-    def sides_of(self, word: str) -> Sequence[tuple[int, bool]]:
-        """The pairs of counterparts that a word belongs to, by number, and whether it is the second of each."""
-        return self._sides.get(self.unabbreviated(word), ())
+    def are_counterparts(self, said: Iterable[str], asked: Iterable[str]) -> bool:
+        """Whether the one has a word of a pair, such as "training", and the other has only its counterpart."""
+        ours, theirs = (
+            {side for word in each for side in self._sides.get(self.unabbreviated(word), ())} for each in (said, asked)
+        )
+        return any((pair, not side) in theirs - ours for pair, side in ours - theirs)
 
     def glossed(self, run: str) -> list[str]:
         """Cut a run of Chinese into English words where they are known, longest first, and what lies between them."""

@@ -15,6 +15,7 @@ from grader.lexing.heads import is_bare_name
 from grader.lexing.lexemes import SIMILAR, Lexeme, closes, group_end, mark, split
 from grader.lexing.mistypes import check_escapes
 from grader.lexing.scanner import scan
+from grader.lexing.spelt_sums import with_spelt_sums
 from grader.lexing.strays import mark_strays
 from grader.lexing.vocabulary import OPERATORS
 from grader.limits import Limits
@@ -39,7 +40,7 @@ def lex(text: str, limits: Limits) -> Lexed:
     _check_nesting(text, limits.nesting)
     check_escapes(text)
     mark_strays(scanned := scan(text))
-    lexemes = python.from_python(python.with_stars_entrywise(scanned, text))
+    lexemes = python.from_python(with_spelt_sums(python.with_stars_entrywise(scanned, text)))
     lexemes = with_angles(python.with_conditional_bracketed(python.with_updates_written_out(lexemes)))
     lexemes = _with_laws_equated(lexemes) if any(each in text for each in ("sim", "∼", "~")) else lexemes
     boxes = _take_boxes(lexemes)

@@ -23,6 +23,7 @@ def without_idle_braces(lexemes: list[Lexeme]) -> list[Lexeme]:
     """Outside LaTeX's maths, braces may hold a set, and stay."""
     if not any(each.text == "{" for each in lexemes):
         return lexemes
+    lexemes = _without_empty_scripts(lexemes)
     for tests in ((_fills_bracket, _fills_cell), (_hides_argument, _holds_no_value, _carries_script)):
         ends = {start: end for start, end in _closings(lexemes).items() if start and lexemes[start].maths}
         seconds = {end + 1 for start, end in ends.items() if lexemes[start - 1].text in _TAKE_TWO}
@@ -37,8 +38,14 @@ def without_idle_braces(lexemes: list[Lexeme]) -> list[Lexeme]:
     return lexemes
 
 
-def _without(lexemes: list[Lexeme], pairs: Sequence[tuple[int, int]]) -> list[Lexeme]:
-    places = {place for pair in pairs for place in pair}
+def _without_empty_scripts(lexemes: list[Lexeme]) -> list[Lexeme]:
+    r"""An editor's template leaves them, as in `\sum_{i}^{}`."""
+    signs = [at for at, each in enumerate(lexemes) if each.text in _SCRIPTS and text_at(lexemes, at + 2) == "}"]
+    return _without(lexemes, [(at, at + 1, at + 2) for at in signs if lexemes[at + 1].text == "{"])
+
+
+def _without(lexemes: list[Lexeme], groups: Sequence[tuple[int, ...]]) -> list[Lexeme]:
+    places = {place for group in groups for place in group}
     return [each for at, each in enumerate(lexemes) if at not in places] if places else lexemes
 
 

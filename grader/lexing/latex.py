@@ -18,7 +18,7 @@ _BOLD_FONTS = set_of("mathbf boldsymbol bm vec mathbb mathds mathbbm Bbb pmb bol
 _TEXTS = set_of("text textrm textbf textit textsf texttt textnormal mbox hbox emph textup")
 _SILENT = set_of(
     "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr middle displaystyle textstyle "
-    "scriptscriptstyle IEEEyesnumber IEEEnonumber "
+    "scriptscriptstyle IEEEyesnumber IEEEnonumber bfseries itshape upshape rmfamily normalfont tt sl sc em mit bbf "
     "scriptstyle limits nolimits bf rm it cal sf nonumber notag hline large Large small strut mathstrut allowbreak"
 )
 _WITH_SILENT_ARGUMENT = set_of("color textcolor hspace vspace label phantom vphantom")

@@ -60,6 +60,12 @@ def _is_in_a_display(text: str, position: int) -> bool:
     )
 
 
+def _is_in_an_environment(text: str, position: int) -> bool:
+    """Whatever shows a matrix or a display, be it in Markdown, takes a `%` there for a comment."""
+    before = text[max(0, position - _LONGEST_DISPLAY) : position]
+    return before.rfind("\\begin{") > before.rfind("\\end{")
+
+
 def _is_comment(before: str, text: str, after: int, *, latex: bool) -> bool | None:
     """None if it may be either."""
     if not before.strip() or (_DEFINITION.match(before) and before.rstrip().endswith("}")):
@@ -71,5 +77,7 @@ def _is_comment(before: str, text: str, after: int, *, latex: bool) -> bool | No
             return None if latex and _MAY_CLAIM.match(text, after) else False
         # `$x = 5$%` only keeps a space out of the page.
         return None if not _AS_A_UNIT.match(text, after) or (latex and "of" not in text[after : after + 4]) else False
+    if _is_in_an_environment(text, after):
+        return True
     ends_line = not text[after : after + _NEARBY].partition("\n")[0].strip()
     return True if latex or (ends_line and before.rstrip()[-1] in "{}\\$") else None

@@ -193,6 +193,19 @@ def _theorem(stream: Stream, known: Mapping[str, Macro]) -> Macros:
     return _environment(name, begin, ["\n"], (Parameter("optional"),))
 
 
+def _font(stream: Stream, known: Mapping[str, Macro]) -> Macros:
+    name = _name(stream)
+    stream.argument()
+    return {name: Macro(("\\rm", " "))}
+
+
+def _maths_alphabet(stream: Stream, known: Mapping[str, Macro]) -> Macros:
+    name = _name(stream)
+    for _ in ("encoding", "family", "series", "shape"):
+        stream.argument()
+    return {name: Macro(("\\mathbf",))}
+
+
 def _new_if(stream: Stream, known: Mapping[str, Macro]) -> Macros:
     name = _name(stream)
     setters = {f"\\{name[3:]}{value}": Macro(("\\let", name, f"\\if{value}")) for value in ("true", "false")}
@@ -216,6 +229,8 @@ _READERS: dict[Reader, str] = {
     _included_environment: "includecomment includeversion",
     _box_environment: "newtcolorbox",
     _theorem: "newtheorem",
+    _font: "newfont",
+    _maths_alphabet: "DeclareMathAlphabet",
     _new_if: "newif",
 }
 DEFINERS = {f"\\{name}": reader for reader, names in _READERS.items() for name in names.split()}

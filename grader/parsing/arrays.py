@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from grader.expr import operations as ops
 from grader.expr.errors import Unreadable
 from grader.expr.operators.arrays import ARRAY, BROADCAST, IDENTITY, TUPLE
-from grader.expr.operators.blocks import ABOVE, BESIDE, MASKS, ONES
+from grader.expr.operators.blocks import ABOVE, BESIDE, COLUMN, MASKS, ONES
 from grader.expr.operators.conditions import AND, CASES, COMPARISONS, INDICATOR
 from grader.expr.operators.sizes import as_size, is_length
-from grader.expr.tree import Dim, Node, Op, is_op, number
+from grader.expr.tree import Dim, Node, Op, Range, is_op, number
 from grader.lexing.lexemes import BOLD
 from grader.parsing import dots
 from grader.parsing.context import Context
@@ -27,8 +27,21 @@ def filler(context: Context, head: Syntax, suffixes: Sequence[Syntax], *, after_
         is_scripted = bool(suffixes) and (suffixes[0].text == "_" or _is_transpose(suffixes[0]))
         is_ones = head.token.word == BOLD or is_scripted or after_array
         return _sized(context, suffixes, is_identity=False) if is_ones else None
+    if head.rule == "name" and head.text == "e" and not (head.token.symbol or "e" in context.scope):
+        return _basis_vector(context, suffixes) if context.table.is_lenient and suffixes else None
     is_identity = head.rule == "name" and head.text == "I" and not (head.token.symbol or "I" in context.scope)
     return _sized(context, suffixes, is_identity=True) if is_identity and not context.table.open else None
+
+
+def _basis_vector(context: Context, suffixes: Sequence[Syntax]) -> Node | None:
+    """`e_i` is a column of the identity. That is a guess, since it may also be an error or an eigenvector."""
+    below, *others = suffixes
+    if below.text != "_" or not context.sizes:
+        return None
+    size = context.choices.only(context.sizes, TreeFault.OPEN_SIZE)
+    index = ops.scalar(context.value(below.parts[1]), "An index")
+    context.note_range(index, Range(1, size))
+    return scripted(context, COLUMN(Op(IDENTITY, (), (size, size)), index), others)
 
 
 def _is_transpose(suffix: Syntax) -> bool:

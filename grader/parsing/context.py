@@ -67,7 +67,8 @@ class Context(ABC):
     def entry(self, node: Node, indices: Sequence[Node]) -> Node:
         if len(indices) == 1 and 1 not in node.shape and not slices.is_mark(indices[0]):
             whole = self._known_range(indices[0])
-            if whole and (found := slices.by_one_index(self.choices, node, indices[0], whole)):
+            may_guess = self.table.is_lenient
+            if whole and (found := slices.by_one_index(self.choices, node, indices[0], whole, may_guess=may_guess)):
                 self.note_range(indices[0], whole)
                 return found
         for index, dim in zip(indices, ops.dims(node.shape), strict=False):

@@ -21,7 +21,21 @@ from grader.expr.operators.calculus import SERIES
 from grader.expr.operators.functions import FACTORIAL
 from grader.expr.operators.sizes import as_size, is_length, size_node
 from grader.expr.rewriting import abbreviated
-from grader.expr.tree import SCALAR, Binder, Bound, Dim, Name, Node, Number, Op, Operator, Precedence, is_op, number
+from grader.expr.tree import (
+    SCALAR,
+    Binder,
+    Bound,
+    Dim,
+    Name,
+    Node,
+    Number,
+    Op,
+    Operator,
+    Precedence,
+    is_op,
+    number,
+    substituted,
+)
 from grader.parsing.context import Context
 from grader.parsing.tree_faults import TreeFault
 
@@ -81,6 +95,10 @@ def _as_parts_of(term: Node, model: Node) -> list[Sequence[Node]]:
     one = number(1)
     if isinstance(model, Name):
         return [term.args] if isinstance(term, Name) and term.symbol is model.symbol and model.args else []
+    if isinstance(model, Binder) and isinstance(term, Binder):
+        renamed: dict[Node, Node] = {Bound(term.variable): Bound(model.variable)}
+        is_alike = term.op is model.op and len(term.args) == len(model.args)
+        return [[substituted(each, renamed) for each in term.args]] if is_alike else []
     if not isinstance(model, Op):
         return []
     is_same = isinstance(term, Op) and term.op is model.op

@@ -108,6 +108,10 @@ def _whole_family(context: Context, syntax: Syntax, symbol: Symbol) -> Node:
     if len(symbol.over) > 1 or symbol.shape != SCALAR or symbol.over[0].first != 1 or symbol.role == "macro":
         example = f"{symbol.name}^{{(i)}}" if symbol.style == "^" else f"{symbol.name}_{{{'ij'[: len(symbol.over)]}}}"
         raise Unreadable(TreeFault.INDEX_NEEDED, syntax.span, name=symbol.name, example=example)
+    arguments = [each for each in context.table.symbols if each.domain.range == symbol.over[0] and not each.dummy]
+    if context.is_averaging and symbol.style == "(" and len(arguments) == 1:
+        # `E[f]` is short for `E[f(x)]`.
+        return Name(symbol, (Name(arguments[0], (), SCALAR),), SCALAR)
     is_alike = symbol.law and not any(isinstance(each, Bound) for each in reached(*symbol.law.parameters))
     if is_alike and context.is_averaging and context.choices.preferred([False, True]):
         # In `Var(X) / n` it is any one of the members.

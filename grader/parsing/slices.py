@@ -42,9 +42,11 @@ def sliced(choices: Choices, node: Node, indices: Sequence[Node]) -> Node:
     return either_way(choices, part) if is_numpy else part
 
 
-def by_one_index(choices: Choices, matrix: Node, index: Node, whole: Range) -> Node | None:
-    """`X_i` is a row or a column, if the range of i tells which."""
+def by_one_index(choices: Choices, matrix: Node, index: Node, whole: Range, *, may_guess: bool) -> Node | None:
+    """`X_i` is a row or a column, if the range of i tells which. A guess goes by which of them fits."""
     axes = [axis for axis, dim in enumerate(matrix.shape) if whole == Range(1, dim)]
+    if len(axes) == 2 and may_guess:
+        return choices.preferred([COLUMN, ROW])(matrix, index)
     if len(axes) != 1:
         return None
     return COLUMN(matrix, index) if axes[0] else either_way(choices, ROW(matrix, index))

@@ -125,6 +125,8 @@ def read_indices(context: Context, below: Sequence[Syntax]) -> list[Index]:
             signs == "∈" and subject and context.table.is_lenient and _is_unknown_set(sides[1], subject)
         ):
             indices.append(Index(subject))
+        elif signs == "∈" and context.table.is_lenient and (letter := _index_of_samples(context, *sides)):
+            indices.append(Index(letter))
         elif signs == "∈" and subject and (ends := _set_bounds(sides[1])):
             indices.append(Index(subject, *ends))
         elif signs == "∈" and subject and sides[1].text == "⦃" and not is_set_builder(sides[1]):
@@ -188,6 +190,14 @@ def _is_unknown_set(syntax: Syntax, member: str) -> bool:
     rules = {each.rule for each in syntax.walk()}
     is_named = name is not None and name.token.symbol is None and name.text in (member[0].upper(), *_WHOLE_SETS)
     return is_named and rules <= {"name", "term", "group", "index"}
+
+
+def _index_of_samples(context: Context, members: Syntax, whole: Syntax) -> str | None:
+    """The i of `(x_i, y_i) ∈ D` and of `x_i ∈ X`, which run over all the data."""
+    names = members.parts if members.rule == "group" else [members]
+    letters = _index_letters(context, names)
+    are_members = all(each.rule == "name" and each.token.symbol and each.token.symbol.over for each in names)
+    return letters[0] if are_members and len(letters) == 1 and _is_unknown_set(whole, names[0].text) else None
 
 
 def upper_bound(above: Syntax | None) -> Syntax | None:

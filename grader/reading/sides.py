@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grader.expr.errors import Misfit, NotationError, PastLimit, ShapeError, UnknownSymbol, Unreadable
+from grader.expr.faults import OperandFault
 from grader.expr.laws import BY_WORD
 from grader.expr.symbols import SCALAR, Shape
 from grader.expr.tree import Node
@@ -30,6 +31,8 @@ from grader.reading.own_letters import (
 from grader.reading.repairs import repairs
 from grader.selection.labels import Label
 from grader.selection.values import Side
+
+_OF_LOOSE_WRITING = (TreeFault.NOT_A_SET, OperandFault.INDEX_COUNT, OperandFault.NOT_A_NUMBER)
 
 
 def parsed_side(parser: Parser, side: Side, shape: Shape | None, label: Label, *, is_number: bool) -> tuple[Node, bool]:
@@ -70,7 +73,7 @@ def _guesses(
     if is_unknown or borrowed:
         known = table.with_symbols(customary(table) if side.is_worked else means(table))
         yield _Guess(replace(parser, table=known), borrowed or lexemes, label)
-    is_loose = is_unknown or fault.kind is TreeFault.NOT_A_SET or (side.is_worked and isinstance(fault, ShapeError))
+    is_loose = is_unknown or fault.kind in _OF_LOOSE_WRITING or (side.is_worked and isinstance(fault, ShapeError))
     for lenient, meanings in guesses(table) if is_loose and not side.is_name else ():
         yield _Guess(replace(parser, table=lenient, restating=None), lexemes, label, meanings)
     if is_unknown:

@@ -29,7 +29,7 @@ def select_options(mentions: Mentions, names: Sequence[str], *, several: bool) -
 
 
 def _is_unclear(clause: Clause, *, several: bool) -> bool:
-    if clause.spoken_of or clause.has_small_word or (clause.has_doubt and not clause.denied):
+    if clause.spoken_of or clause.is_limited or (clause.has_doubt and not clause.denied):
         return True
     if several:
         return not clause.is_list or clause.has_unknown_item

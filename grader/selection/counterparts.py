@@ -1,7 +1,5 @@
 """A value that is given for the counterpart of what is asked for, as the training error is of the test error."""
 
-from collections.abc import Iterable
-
 from grader.extraction.asked import Asked
 from grader.extraction.quantities import SQUARED, quantity_of
 from grader.extraction.statements import Document, Statement
@@ -18,12 +16,6 @@ def is_of_counterpart(statement: Statement, document: Document, asked: Asked) ->
     if label:
         quantity = quantity_of(label)
         named += [quantity.statistic or _MOMENTS.get(quantity.name.base if quantity.name else "", "")]
-    said = _sides([*clause_before(document.sentence(statement)), *named])
-    if not said or words.respectively.among(word for each in document.statements for word in each.after[:3]):
+    if not words.are_counterparts([*clause_before(document.sentence(statement)), *named], asked.words):
         return False
-    wanted = _sides(asked.words)
-    return any((pair, not side) in wanted - said for pair, side in said - wanted)
-
-
-def _sides(said: Iterable[str]) -> set[tuple[int, bool]]:
-    return {side for word in said for side in words.sides_of(word)}
+    return not words.respectively.among(word for each in document.statements for word in each.after[:3])

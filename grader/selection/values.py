@@ -94,9 +94,9 @@ class Side:
     @property
     def may_repeat(self) -> bool:
         """Whether it is written as `0.75 (3/4)` is, which may be one value twice and no product."""
-        has_bracket = any(each.text == "(" and each.spaced for each in self.lexemes[1:4])
-        is_multiplied = any(each.text in "*·×" for each in self.lexemes[:4])
-        return has_bracket and self.lexemes[-1].text == ")" and not is_multiplied
+        bracket = next((at for at, each in enumerate(self.lexemes[:4]) if at and each.text == "(" and each.spaced), 0)
+        is_multiplied = any(each.text in "*·×" for each in self.lexemes[:bracket])
+        return bool(bracket) and self.lexemes[-1].text == ")" and not is_multiplied
 
     @property
     def is_reordered(self) -> bool:

@@ -470,3 +470,112 @@ a size under a matrix:
   correct:
     - $\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}_{2x2}$
     - $\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}_{(2 \times 2)}$
+
+a sum whose bounds are typed in other ways:
+  question: Give the gradient $\nabla_w L$.
+  part: {kind: formula}
+  symbols: &samples {n: size, d: size, i: dummy 1..n, x_i: vector d, y_i: real, w: vector d}
+  key: \sum_i (w^T x_i - y_i) x_i
+  correct:
+    - $\sum_{i}^{} (w^T x_{i}^{} - y_i) x_i$
+    - $\sum_{}^{} (w_{}^T x_i - y_i) x_i$
+    - $\sum_{(x_i, y_i) \in D} (w^T x_i - y_i) x_i$
+    - $\sum_{x_i \in X} (w^T x_i - y_i) x_i$
+    - sum(i=1 to n) (w^T x_i - y_i) x_i
+    - SUM(i=1,n)[(w^T x_i - y_i) * x_i]
+    - grad = Σ(i=1..n) (w^T x_i - y_i) x_i
+    - sum from i = 1 to n of (w^T x_i - y_i) x_i
+    - grad = sum over all i of (w^T x_i - y_i) x_i
+    - We sum over i (the samples) and get $\sum_i (w^T x_i - y_i) x_i$.
+    - \newfont{\fat}{cmbx10} $\sum_i (\mbox{\fat w}^T {\bfseries x}_i - y_i) x_i$
+    - \DeclareMathAlphabet{\fat}{OML}{cmm}{b}{it} $\sum_i (\fat{w}^T x_i - y_i) x_i$
+    - "$\\begin{pmatrix} \\sum_i (w^T x_i - y_i) x_{i1} &\n \\dots &\n \\sum_i (w^T x_i - y_i) x_{id} \\end{pmatrix}^T$"
+  wrong:
+    - sum(i=2 to n) (w^T x_i - y_i) x_i
+    - sum from i = 1 to n - 1 of (w^T x_i - y_i) x_i
+    - $\begin{pmatrix} \sum_i y_i x_{i1} \\ \vdots \\ \sum_i y_i x_{id} \end{pmatrix}$
+  person:
+    - $\sum_{x_i \in S} (w^T x_i - y_i) x_i$
+
+indices with primes that the problem declares:
+  question: Give the expected reward in the state $s$.
+  part: {kind: formula}
+  symbols:
+    {N: size, s: index 1..N, a: "one of 0, 1", "s'": index 1..N, r: "one of -1, 0, 3", p: "joint s', r, s, a", \pi: "joint a, s"}
+  key: \sum_a \pi(a \mid s) \sum_{s', r} r p(s', r \mid s, a)
+  correct:
+    - $\sum_{a \in \mathcal{A}(s)} \sum_{s' \in \mathcal{S}} \sum_{r \in \mathcal{R}} r \pi(a|s) p(s', r|s, a)$
+    - $\sum_a \sum_{s^\prime} \sum_r r \pi(a|s) p(s^\prime, r|s, a)$
+  wrong:
+    - $\sum_a \sum_{s'} \sum_r r p(s', r|s, a)$
+
+ones, rows and basis vectors that are not declared:
+  question: Give entry $i$ of the centred prediction.
+  part: {kind: formula}
+  symbols: {n: size, i: index 1..n, H: "matrix n, n", y: vector n}
+  key: \sum_j H_{ij} y_j - \frac1n \sum_j y_j
+  correct:
+    - $((H - \frac1n 11^T) y)_i$
+    - $((H - \frac{1 1^\top}{n}) y)_i$
+    - $H_i y - \frac{21^T y}{2n}$
+    - $e_i^T H y - \frac1n 1^T y$
+  person:
+    - $H_i^T y - \frac1n 1^T y$
+    - $y^T H e_i - \frac1n 1^T y$
+
+a number with its work or its sign repeated:
+  question: What share of the samples is used?
+  part: {kind: number}
+  key: "0.01"
+  correct: [0.01 (0.1*0.1), 1% percent (10% x 10%)., A 1% share., 1 per cent]
+  wrong: [0.04 (0.2*0.2), 2% percent]
+
+a matrix with a comment in it:
+  question: Give the Jacobian $J$.
+  part: {kind: number}
+  key: "[[1, 2], [3, 4]]"
+  correct:
+    - "$J = \\begin{bmatrix} 1 & 2 \\\\[1ex] % <- 1ex more room\n 3 & 4 \\end{bmatrix}$"
+
+a function whose argument is left out under a variance:
+  question: Show that $var[f] = E[f(x)^2] - E[f(x)]^2$.
+  part: {kind: derivation, start: "E[(f(x) - E[f(x)])^2]", end: "E[f(x)^2] - E[f(x)]^2"}
+  symbols: {K: size, x: index 1..K, p: joint x, f(x): {type: real, over: [1..K]}}
+  milestones: ["2 f(x) E[f(x)]"]
+  correct:
+    - $var[f] = E[(f(x) - E[f(x)])^2] = E[f(x)^2 - 2 f(x) E[f(x)] + E[f(x)]^2] = E[f^2] - E[f]^2$
+
+a verdict that opens its reasons:
+  question: "True or false: a deeper tree always has the lower test error."
+  part: {kind: choice, options: {"true": [], "false": []}}
+  key: "false"
+  correct:
+    - "{\\bf False}: depth only lowers the training error, it doesn't bound the test error."
+    - False, the depth gives no evidence for or against a low test error.
+    - "\\\\\nIt is a false statement. \\\\\nA deep tree overfits."
+    - "Not true: a deep tree overfits."
+    - The given statement is incorrect.
+  wrong: [This is a true statement.]
+  person: ["False, or maybe true", "True: 0.2\nFalse: 0.8"]
+
+a choice for each of two data splits:
+  question: The boundary is linear. Do we expect a line or a forest to perform better on the test set?
+  part: {kind: choice, options: {line: [], forest: []}}
+  key: line
+  correct:
+    - The forest should do better on the training set (a flexible model always fits more), and the line on the test set.
+    - On the training set the forest, on the test set the line.
+    - "Training set: forest\nTest set: line"
+    - On the training set, we expect the forest to perform better. On the test set, we expect the line to perform better.
+  wrong:
+    - The line for training, the forest for testing.
+  person:
+    - The line will do better on the training set.
+    - The forest will do better on the training set.
+
+an option that is a verb:
+  question: As $n$ increases, does the variance increase or decrease?
+  part: {kind: choice, options: {increase: [], decrease: []}}
+  key: decrease
+  correct: [It decreases., "The variance decreases, because the errors average out."]
+  person: ["When n increases, it goes down.", More data decreases the bias.]

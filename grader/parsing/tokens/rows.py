@@ -1,6 +1,7 @@
 """Finding the rows and cells of a matrix, and the values and conditions of `cases`, among lexemes."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from grader.expr.errors import Unreadable
 from grader.lexing.lexemes import Keyword, Lexeme, group_end, mark, split, top_level
@@ -14,7 +15,9 @@ _OTHERWISE: tuple[Keyword, ...] = ("else", "otherwise")
 
 
 def _rows(inside: Sequence[Lexeme]) -> list[list[Lexeme]]:
-    explicit = any(lexeme.text == "\\\\" for _, lexeme in top_level(inside))
+    """With no `\\\\`, the ends of lines part the rows, unless a row plainly goes on past one."""
+    texts = [lexeme.text for _, lexeme in top_level(inside)]
+    explicit = "\\\\" in texts or any({one, other} == {"&", "\n"} for one, other in pairwise(texts))
     rows = split(inside, frozenset(["\\\\" if explicit else "\n"]))[0]
     return [cells for row in rows if (cells := [lexeme for lexeme in row if lexeme.text != "\n"])]
 

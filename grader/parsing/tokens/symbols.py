@@ -30,10 +30,10 @@ _INDEX_LETTERS = frozenset("ijklm")
 
 def read_declared(stream: Stream, lexemes: list[Lexeme], at: int, match: Match) -> int:
     symbol, end = indices.among_namesakes(lexemes, match, stream.table), match.end
-    plain = end == at + 1 or (
-        not match.holes and len(symbol.name) > 1 and lexemes[end - 1].word == lexemes[at].word != ""
-    )
-    stream.emit("NAME", lexemes[at].text if end == at + 1 else symbol.name if plain else "", lexemes[at], symbol)
+    plain = not match.holes and len(symbol.name) > 1 and lexemes[end - 1].word == lexemes[at].word != ""
+    is_letter = all(each.text == "'" for each in lexemes[at + 1 : end])
+    text = joined_text(lexemes[at:end]) if is_letter else symbol.name if plain else ""
+    stream.emit("NAME", text, lexemes[at], symbol)
     if symbol.body and is_op(symbol.body, IDENTITY) and lexemes[end : end + 1] and lexemes[end].text == "_":
         sides, after = indices.lowered_index(lexemes, end + 1, 1, 1)
         sizes = split([each for each in sides if each.text not in "()"], "×")[0]

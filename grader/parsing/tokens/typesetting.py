@@ -4,11 +4,12 @@ Braces that only group for TeX are dropped, as in `{\sum_i} x_i`, and scripts wi
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from grader.expr.symbols import Table
-from grader.lexing.lexemes import Lexeme, closes, group_end, joined_text, mark, opens, split, text_at, top_level
+from grader.lexing.lexemes import BOLD, Lexeme, closes, group_end, joined_text, mark, opens, split, text_at, top_level
 from grader.lexing.names import spelling_of
-from grader.parsing.tokens.indices import script_end, unbraced
+from grader.parsing.tokens.indices import is_transposed, script_end, unbraced
 
 _TRANSPOSES = ("tr", "(T)", "transpose", "τ")
 _UPSIDE_DOWN = ("bot", "perp")
@@ -22,10 +23,33 @@ def as_usually_typed(lexemes: Sequence[Lexeme], table: Table) -> list[Lexeme]:
     for at in reversed([at for at, each in enumerate(out) if each.text in _REWRITES]):
         if out[at].kind == "mark":
             _REWRITES[out[at].text](out, at, table)
+    if any(each.kind == "number" and each.text.endswith("1") for each in out) and not table.open:
+        _part_ones(out, table)
     if any(each.text == "'" for each in out):
         for at in range(len(out)):
             _place_primes(out, at, table)
     return out
+
+
+def _part_ones(lexemes: list[Lexeme], table: Table) -> None:
+    """Nobody transposes a number, so `11^T`, `1 1^T` and `21^T x` end in a vector of ones."""
+    for at in reversed([at for at, each in enumerate(lexemes) if each.text.isdigit() and each.text.endswith("1")]):
+        number, script = lexemes[at], joined_text(lexemes[at + 2 : script_end(lexemes, at + 2)])
+        if not is_transposed(lexemes, at + 1) or (table.letter("T") and "T" in script) or _is_script(lexemes, at):
+            continue
+        if number.text != "1":
+            lexemes.insert(at, replace(number, text=number.text[:-1]))
+            at += 1
+        if at and lexemes[at - 1].kind == "number" and not _is_script(lexemes, at - 1):
+            for index in (at - 1, at) if lexemes[at - 1].text == "1" else (at,):
+                lexemes[index] = replace(lexemes[index], text="1", word=BOLD)
+
+
+def _is_script(lexemes: Sequence[Lexeme], at: int) -> bool:
+    """As the numbers of `x_1`, `x1` and `A^-1` are."""
+    before = joined_text(lexemes[max(at - 2, 0) : at])
+    is_run_on = at > 0 and lexemes[at - 1].kind == "letter" and lexemes[at - 1].end == lexemes[at].start
+    return before.endswith(("_", "^", "^-")) or is_run_on
 
 
 def _drop_idle_braces(lexemes: list[Lexeme], at: int, table: Table) -> None:
