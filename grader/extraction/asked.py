@@ -64,6 +64,12 @@ class Asked:
         return frozenset(quantity_of(lexemes).text for lexemes in formulas if split(lexemes, RELATIONS)[1])
 
     @cached_property
+    def formulas(self) -> list[str]:
+        """Each as its joined lexemes, once, in their order."""
+        written = (scan(formula) for formula in _MATHS.split(self.text)[1::3])
+        return list(dict.fromkeys(quantity_of(lexemes).text for lexemes in written if lexemes))
+
+    @cached_property
     def numerals(self) -> frozenset[str]:
         return frozenset(re.findall(r"\d+(?:\.\d+)?", self.text))
 

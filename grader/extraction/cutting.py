@@ -174,8 +174,10 @@ class _Cutter:
         return following is None or following.spaced or following.kind in ("span", "break", "prose", "remark")
 
     def _ends_caption(self, colon: int) -> bool:
-        """Whether it is spaced as in "Set 1: 5", and not as in `1:5` or `1 : 5`."""
-        return bool(self._line_words) and not self._items[colon][0].spaced and self._items[colon + 1][0].spaced
+        """Whether it is spaced as in "Set 1: 5" and "k = 1: 5", and not as in `1:5` or `1 : 5`."""
+        is_setting = self._open is not None and len(self._open.lexemes) == 3 and "=" in self._open.signs
+        is_lopsided = self._items[colon + 1][0].spaced and not self._items[colon][0].spaced
+        return is_lopsided and (bool(self._line_words) or is_setting)
 
     def _range_end(self, index: int) -> int | None:
         """Return where `i = 1, …, n` ends, if it starts here as a clause of its own."""

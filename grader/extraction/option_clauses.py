@@ -15,6 +15,7 @@ _CHINESE = "[\u3400-\u9fff]"
 WORD = f"[a-z]{{2,}}|{_CHINESE}{{2}}"
 _STEM = 5
 """A word counts as one of the question's if this many of its letters agree."""
+_LABEL = re.compile(r"\A\W*\w+ *=")
 _OPENING_WORDS = 4
 _RANKS = re.compile(r"[<>≤≥≪≫]|\\[gl][etgl]")
 NEAR = 60
@@ -41,7 +42,7 @@ class Clause:
     @property
     def other_words(self) -> int:
         """How many words it has besides the options and the words that list them."""
-        return sum(word not in words.around_options for word in re.findall(WORD, self.rest))
+        return sum(word not in words.around_options for word in re.findall(WORD, _LABEL.sub("", self.rest)))
 
     @property
     def is_comment(self) -> bool:

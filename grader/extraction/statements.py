@@ -84,9 +84,9 @@ class Statement:
     def has_relation(self) -> bool:
         return bool(self.chain.signs)
 
-    @property
+    @cached_property
     def is_name(self) -> bool:
-        return is_bare_name(self.lexemes)
+        return is_bare_name(self.lexemes) and not _is_product(self.lexemes)
 
     @property
     def is_listed(self) -> bool:
@@ -158,6 +158,12 @@ class Document:
     @cached_property
     def _boxed(self) -> frozenset[int]:
         return frozenset(offset for box in self.boxes for offset in range(*box))
+
+
+def _is_product(lexemes: Sequence[Lexeme]) -> bool:
+    """As `a(1 - b)` and `n(n + 1)` are, which look like a function and its argument."""
+    head, *call = (each.text for each in lexemes[:4])
+    return len(head) == 1 and call[:1] == ["("] and call[1:2] in (["1"], [head]) and call[2:] in (["-"], ["+"])
 
 
 def last_clause(before: Sequence[str]) -> Words:

@@ -65,7 +65,7 @@ def with_dimensions_listed(lexemes: Sequence[Lexeme], table: Table) -> list[Lexe
             out[at] = mark(",", out[at]) if _is_times(out[at]) else out[at]
         # On a page of work, a shape must stay one statement.
         if out[start:stop] != list(lexemes[start:stop]) and not _is_in_brackets(lexemes, start):
-            out[start:stop] = [mark("(", out[start]), *out[start:stop], mark(")", out[stop - 1])]
+            out[start:stop] = [replace(mark("(", out[start]), spaced=True), *out[start:stop], mark(")", out[stop - 1])]
     return out
 
 

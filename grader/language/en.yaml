@@ -55,7 +55,7 @@ roles:
   common: [<introduces>, <sets_aside>, <hedge>, <case_word>, <changes_what_precedes>,
     the, an, and, of, to, in, on, at, it, we, no, not, my, our, its, this, that, which, all, any, each, per, from, up,
     do, can, but, will, new, also, both, into, one, two, only, just, than, times, bytes, find, need, take, next, now,
-    term, terms, step, subject, such, case, cases, "i'm", arg]
+    term, terms, step, subject, such, case, cases, size, "i'm", arg]
   # Words of one letter. They are prose before another word, except before one of `follows_symbol`.
   one_letter_word: [a, A, I]
   follows_symbol: [is, and, or]
@@ -189,6 +189,11 @@ roles:
   # These link a noun of the question to its value, as in "a ratio of 2", or a verb, as in "it lies at 2".
   links_noun: [of]
   links_count: [in, after]
+  # After the verb whose noun is asked for, as in "we pad by 2" for the padding.
+  links_amount: [by]
+  action_noun: [~tion, ~ing]
+  # After a count, this only says how it comes about.
+  one_each: [one for each, one for every, one per]
   gathers: [everything up, everything together]
   uses_earlier: ["<draws_on> the <earlier>", "<draws_on> the _ <earlier>"]
   draws_on: [using, from, with, by]
@@ -261,6 +266,8 @@ roles:
   corrects: [real, actual, "true", correct, corrected, revised, updated, exact, fixed, new]
   # These open a sentence about one of several settings, as in "On the test set, …".
   opens_setting: [for, "on", with, in, using]
+  opens_entry: [<opens_setting>, <conditional>, under]
+  at_the_end: [final, finally, last, resulting]
   piece: [first, second, term, part]
   answer_noun: [answer, ans, result, solution, final]
   total: [total, totals, altogether, overall]
@@ -271,7 +278,7 @@ roles:
   # Words of substance that tell no two quantities apart.
   says_little: [<asks>, <value_noun>, <sums_up>, thing, how, terms, term, point, points, part, within, following, above,
     formula, let, see, note, must, should, first, next, same, likewise, without, me, us, you, your, did, say, why,
-    optimal, required, resulting, corresponding, desired, end, ends, works]
+    optimal, required, resulting, corresponding, desired, end, ends, works, qed]
   long_prefix: [eigen, hyper, multi]
   magnitude_letter: [k, K, M, B, G, T, P]
   thousand: [thousand, k, K]
@@ -312,6 +319,8 @@ roles:
   opens_remark_on_setting: [<names_setting>, <opens_setting>]
   # After a value in the same sentence, these start a remark on it. The second list follows "which".
   opens_reason: [since, because]
+  # Before a verb, as in "2 are needed to reach 8".
+  purpose: [to]
   describes_result: [<copula> <indefinite>, goes, tends, approaches, vanishes, means, shows, makes, matches, depends]
   specialises: [reduces, reduce, recover, recovers, special, limit]
   compares_with: [compare, compared, unlike, in contrast, by contrast, for comparison]

@@ -5,6 +5,7 @@ preposition, a modal or a number word, and those are a closed class. So beside a
 known to be harmless may stand, and the word that brings it in must be known to assert.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import dropwhile, groupby, pairwise
 
@@ -15,6 +16,7 @@ from grader.language.lexicon import words
 from grader.selection.faults import SelectionFault
 
 _PAUSES = (",", ";", "(", ")", "?")
+_ENDING = re.compile("(?:ed|es|s|e)$")
 _FAR = 20
 _NEAR = 4
 """An equation says itself what it is about, so only this many words before it can still scale it."""
@@ -48,7 +50,8 @@ def taken_back(later: Sequence[str], asked: Asked) -> str | None:
     """Return a word by which a later sentence takes a value back, as in "That is wrong.", or None."""
     for is_stop, group in groupby(later, STOP.__eq__):
         said = [] if is_stop else list(group)
-        if (word := _revising(_without_reasons(said), asked) or second_thought(said)) and word not in asked.words:
+        word = _revising(_without_reasons(said), asked) or second_thought(_without_legend(said))
+        if word and word not in asked.words:
             return word
         for word in _taking_back(said, asked):
             at = said.index(word)
@@ -74,6 +77,12 @@ def _without_reasons(said: Sequence[str]) -> list[str]:
     return kept
 
 
+def _without_legend(said: Sequence[str]) -> Sequence[str]:
+    """As in "…, where the zeros are not shown"."""
+    is_legend = words.explains.starts(said[:1]) and not words.names_the_work.among(said[1:3])
+    return list(dropwhile(",".__ne__, said)) if is_legend and any(map(is_topic, said[1:4])) else said
+
+
 def second_thought(said: Sequence[str]) -> str | None:
     """A few words with no formula, such as "Never mind." or "(I withdraw this)", rarely explain anything."""
     for is_pause, group in groupby(said, lambda word: word in ("(", ")", LINE)):
@@ -92,6 +101,9 @@ def _revising(said: Sequence[str], asked: Asked) -> str | None:
         is_pointed = words.refers_back.among(said[at : at + 3]) or words.obliges.among(said) or is_order
         is_pointed |= words.answer_noun.among(said[at:])
         is_work = (word in words.reworks and not is_pointed) or _has_own_object(said[at + 1 :], said[:at], asked)
+        # In "a reverse check" it only describes a noun.
+        describes = words.indefinite.among(said[at - 1 : at]) and any(map(is_topic, said[at + 1 : at + 2]))
+        is_work |= word in words.reworks and describes
         if word in words.revises and word not in asked.words and FORMULA not in said[at : at + _NEAR] and not is_work:
             return word
         if word in words.denies and words.gives_up.among(said[at + 1 : at + 3]):
@@ -189,6 +201,8 @@ def is_linked(sentence: Sentence, asked: Asked) -> bool:
     is_noun = bool(topics_of([previous]) & asked.topics) or previous in words.value_noun
     if last in words.links_count and is_counted(sentence, asked):
         return True
+    if last in words.links_amount:
+        return any(_is_verb_of(word, asked) for word in clause[:-1])
     if last in words.links_noun:
         return is_noun
     if last in words.links_verb:
@@ -196,6 +210,14 @@ def is_linked(sentence: Sentence, asked: Asked) -> bool:
     if last in words.value_noun or last in words.optimises or not last.isascii():
         return True
     return is_topic(last) and (sentence.starts_line or bool(topics_of([last]) & asked.topics))
+
+
+def _is_verb_of(word: str, asked: Asked) -> bool:
+    """As "reduce" is of the reduction that is asked for, and "padded" of the padding."""
+    root = _ENDING.sub("", word)
+    nouns = (each for each in asked.last_sentence if each in words.action_noun and topics_of([each]) & asked.focus)
+    is_verb = is_topic(word) and len(root) > 2 and word not in words.action_noun
+    return is_verb and any(each.startswith(root) for each in nouns)
 
 
 def is_asked_bound(word: str, asked: Asked) -> bool:
@@ -253,6 +275,7 @@ def _in_subject(clause: Words, asked: Asked, *, is_equation: bool) -> list[str]:
 
 
 def _after_value(after: Words, asked: Asked, *, is_equation: bool, is_number: bool) -> list[str]:
+    after = tuple(word for at, word in enumerate(after) if not words.one_each.starts(after[at : at + 3]))
     own, *later = _clauses(after)
     found = _unknown_small_words(_without_other_bound(own), asked)
     if own and not is_equation:

@@ -54,6 +54,8 @@ def doubt_of(finding: Finding, document: Document, table: Table, form: Form) -> 
         return Unreadable(SelectionFault.NOT_PLAIN, word=word)
     is_count = words.how.among(form.asked.words) and finding.statements[-1].next_word in form.asked.words
     claimed = [each for each in finding.statements[:-1] if not (is_count and _is_subject(each))]
+    # A formula that only competes with the conclusion must agree with it, whatever is said of it.
+    claimed = [each for each in claimed if form.numeric or not finding.final or each.span >= finding.final.span]
     for statement in (each for found in [*claimed, finding.statements[-1]] for each in found.parts or [found]):
         sentence, is_equation = document.sentence(statement), statement.has_relation
         word = doubtful_word(sentence, form.asked, is_equation=is_equation, is_number=form.numeric)

@@ -24,9 +24,12 @@ from grader.selection.by_words import by_words
 from grader.selection.candidates import is_a_shape, is_announced, is_mention
 from grader.selection.entries import is_unsolved, listed_entries, numbered_entries
 from grader.selection.fragments import is_fragment
+from grader.selection.iterates import last_iterate
 from grader.selection.labels import Fit, Label, is_adjoint, label_of, names_exactly, spoken_label, with_entry_indices
 from grader.selection.lists import labelled_entries
 from grader.selection.page import Finding, Page
+from grader.selection.passages import entries_by_setting
+from grader.selection.premises import premises_among
 from grader.selection.remarks import remarks_among
 
 _SHORT = 12
@@ -43,6 +46,7 @@ def find(document: Document, table: Table, form: Form) -> Finding:
         return Finding([])
     page = Page(document, table, form, labels)
     remarks = remarks_among(page, whole) if document.has_words else []
+    remarks += premises_among(page, [each for each in whole if each not in remarks]) if document.has_words else []
     if isinstance(form.entry_count, int) and form.entry_count > 1 and form.asked.conditions:
         # In "for k = 1 it is 3" the question's own setting is a caption, and no entry.
         settings = [each for each in whole if quantity_of(each.lexemes).text in form.asked.conditions]
@@ -52,6 +56,8 @@ def find(document: Document, table: Table, form: Form) -> Finding:
     if entries := listed_entries([each for each in everything if each not in remarks], table, form):
         is_sure = max(entries, key=lambda each: each.span) is everything[-1]
         return Finding(entries, labels=dict.fromkeys(entries, Label(Fit.UNKNOWN)), is_sure=is_sure, is_ordered=True)
+    if entries := entries_by_setting(page, everything):
+        return Finding(entries, labels=dict.fromkeys(entries, Label(Fit.UNKNOWN)), is_sure=False, is_ordered=True)
     if entries := numbered_entries(whole, form):
         return Finding(entries, labels=dict.fromkeys(entries, Label(Fit.UNKNOWN)), is_sure=whole[-1] in entries)
     unnamed = [each for each in whole if labels[each].fit is Fit.UNKNOWN]
@@ -114,6 +120,8 @@ def _labels(whole: Sequence[Statement], document: Document, table: Table, form: 
         }
     if Fit.LOOSE in fits:
         return labels
+    if last := last_iterate(whole, form.asked):
+        return labels | {last: Label(Fit.LOOSE)}
     if all(each.has_relation or not is_linked(document.sentence(each), form.asked) for each in whole[-1:]):
         labels |= {each: Label(Fit.LOOSE) for each in whole if is_adjoint(each, form.asked)}
     for subject, value in pairwise(whole):
@@ -238,10 +246,15 @@ def _is_result(definition: Statement, label: Label, document: Document, form: Fo
         return True
     if definition.is_aside or definition.is_listed:
         return False
-    is_last = all(each.span < definition.span or each.is_aside for each in document.statements)
+    is_last = all(each.span < definition.span or each.is_aside or _is_apposed(each) for each in document.statements)
     # A name on the left of an earlier equation was solved for.
     left_sides = (each.chain.members[0] for each in document.statements if each.has_relation)
     is_solved = any(lexeme.text == definition.lexemes[0].text for side in left_sides for lexeme in side[1:])
     is_worked = len(definition.chain.signs) > 1 and not definition.inline
     is_result = is_solved or is_worked or subjects.is_concluded(definition, document)
     return bool(form.numeric or form.labels) or (is_last and is_result)
+
+
+def _is_apposed(statement: Statement) -> bool:
+    """As the name in "…, which is the estimate $b$" is."""
+    return statement.is_name and words.which.among(statement.before[:2])

@@ -20,7 +20,9 @@ def labelled_entries(page: Page, pool: Sequence[Statement]) -> list[Statement]:
     for statement in pool if len(pool) >= len(labels) > 1 and not page.form.is_dimensions else ():
         if statement.has_relation and not statement.is_supposed:
             label = statement.chain.members[0]
-            written = [*(each.text.lower() for each in label[:1]), quantity_of(label).statistic]
+            quantity = quantity_of(label)
+            written = [*(each.text.lower() for each in label[:1]), quantity.statistic]
+            written += [quantity.argument.lower()] * (quantity.statistic in page.form.asked.words)
             last[entry_labelled([*written, *clause_before(page.document.sentence(statement))[::-1]], labels)] = (
                 statement
             )

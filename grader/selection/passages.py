@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from grader.extraction.form import Labels
+from grader.extraction.quantities import quantity_of
 from grader.extraction.statements import Statement
+from grader.language.lexicon import words
 from grader.selection.page import Page
 
 _HEADING = re.compile(r"^(?:[^\n=:]{1,60}:|[^\n=.,]{1,60}$)", re.MULTILINE)
@@ -30,6 +32,26 @@ def entries_by_passage(page: Page, pool: Sequence[Statement]) -> list[Statement]
         if start <= each.span.start < end
     }
     return [last[entry] for entry in sorted(last)] if len(last) == len(labels) else []
+
+
+def entries_by_setting(page: Page, statements: Sequence[Statement]) -> list[Statement]:
+    """The last value after each of "for $D_1$" and "for $D_2$", in the order in which the question has those."""
+    form = page.form
+    if not form.numeric or form.labels or form.is_dimensions or form.entry_count == 1:
+        return []
+    leads = (each for each in statements if each.previous_word in words.opens_entry or each.next_word == ":")
+    captions = {each: text for each in leads if (text := quantity_of(each.lexemes).text) in form.asked.formulas}
+    settings = [each for each in form.asked.formulas if each in captions.values()]
+    if not len(settings) == len(captions) == form.entry_count:
+        return []
+    last, setting = {}, ""
+    for each in statements:
+        if each in captions:
+            setting = captions[each]
+        elif setting and page.is_put_forward(each) and not each.is_supposed:
+            last[setting] = each
+    is_offer = any(each.is_alternative for each in statements)
+    return [last[each] for each in settings] if len(last) == len(settings) and not is_offer else []
 
 
 def _entry_named(heading: str, labels: Labels) -> int | None:

@@ -1,7 +1,7 @@
 """What the words around a statement say that it is about: what is asked for, another part's result, or neither."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from grader.extraction.asked import Asked, is_topic, topics_of
 from grader.extraction.quantities import quantity_of
@@ -9,7 +9,7 @@ from grader.extraction.statements import Document, Statement
 from grader.extraction.units import stands_for_unit
 from grader.extraction.wording import FORMULA, LINE, Sentence
 from grader.language.lexicon import words
-from grader.lexing.lexemes import joined_text
+from grader.lexing.lexemes import Lexeme, joined_text
 from grader.selection.assertions import clause_after, clause_before
 
 _LONGEST_TAG = 4
@@ -25,13 +25,22 @@ def said_of(statement: Statement, document: Document) -> list[str]:
         label += [each.text.lower() for each in caption.lexemes if each.kind == "word" and len(each.text) > 3]
     units = [document.units[each.start].lower() for each in statement.lexemes if stands_for_unit(each)]
     # `Var(X) = …` speaks of a variance. Nearly every line of a calculation of chances is a probability.
-    if members[1:] and (statistic := quantity_of(members[0]).statistic) not in ("", "probability"):
+    if members[1:] and (statistic := _statistic(members[0])) not in ("", "probability"):
         label += [word for word in words.named(f"statistic_{statistic}") if len(word) > 3 and word.islower()]
     return [*clause_before(sentence), *label, *units, *clause_after(sentence)[:3]]
 
 
+def _statistic(label: Sequence[Lexeme]) -> str:
+    return "mean" if joined_text(label) == "μ" else quantity_of(label).statistic
+
+
 def subject_of(statement: Statement, document: Document) -> frozenset[str]:
-    return topics_of(said_of(statement, document))
+    return topics_of(_without_own_verbs(said_of(statement, document)))
+
+
+def _without_own_verbs(said: Sequence[str]) -> list[str]:
+    """What "we" do, as in "we arrive at", is no subject."""
+    return [word for before, word in pairwise(["", *said]) if before not in words.chooser]
 
 
 def relevance(statement: Statement, document: Document, asked: Asked) -> int:
@@ -96,7 +105,7 @@ def in_other_passages(statements: Sequence[Statement], document: Document, asked
 
 
 def has_subject(statement: Statement, document: Document) -> bool:
-    return any(map(is_topic, said_of(statement, document)))
+    return any(map(is_topic, _without_own_verbs(said_of(statement, document))))
 
 
 def is_of_something_else(statement: Statement, document: Document, asked: Asked) -> bool:
