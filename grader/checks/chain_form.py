@@ -13,6 +13,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from grader.algebra.work.evident_signs import is_never_zero
 from grader.algebra.work.normal_form import Form, normal_form, powered_factors
+from grader.algebra.work.unfolding import with_softmax_written_out
 from grader.checks.check import symbols_named
 from grader.checks.links import WEAK_SIGNS, Step
 from grader.course.model import Part
@@ -93,6 +94,8 @@ class ChainForm:
     without: Sequence[Use]
     once: Sequence[Use]
     through: Sequence[Use]
+    is_stand_in: bool = False
+    """Whether it stands in for what is asked, as one entry does for a gradient."""
 
     def read(self, text: str) -> Working:
         return read_working(text, self.table, self.start, self.is_start)
@@ -109,7 +112,12 @@ class ChainForm:
         if self.end is None:
             return False
         unfolded = normal_form(node, unfold=True)
-        return normal_form(node) == self._end_form or self.start_form != unfolded == normal_form(self.end, unfold=True)
+        return normal_form(node) == self._end_form or (self.start_form != unfolded and unfolded in self._unfolded_ends)
+
+    @cached_property
+    def _unfolded_ends(self) -> set[Form]:
+        ends = (self.end, with_softmax_written_out(self.end)) if self.end else ()
+        return {normal_form(each, unfold=True) for each in ends}
 
     @cached_property
     def _end_form(self) -> Form | None:

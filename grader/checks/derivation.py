@@ -1,6 +1,6 @@
 """Derivations: from the given start, by true links and real work, to the form asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
@@ -13,10 +13,11 @@ from grader.checks.cases import Case, divisions
 from grader.checks.chain_form import ChainForm, chain_form, typeset
 from grader.checks.chain_form import Question as Question
 from grader.checks.check import Check, Known, Numbers, Preview
-from grader.checks.lemmas import lemmas_used, with_lemmas_applied
+from grader.checks.lemmas import identities, lemmas_used, with_factors_worked_out, with_lemmas_applied
 from grader.checks.links import Links, Step, fault_of_shapes
 from grader.checks.pages import Page
 from grader.checks.routes import before_solving, find_route
+from grader.checks.squares import with_roots_taken
 from grader.checks.work import Work
 from grader.course.model import Assignment, Part
 from grader.course.settings import Settings
@@ -105,7 +106,7 @@ class _Derivation:
 
     def _judged(self, page: Page) -> Result:
         if not page.steps:
-            return self._by_entries_alone(page) or page.without_a_route()
+            return self._by_entries_alone(page) or self._by_squares(page) or page.without_a_route()
         steps, fault = self.links.checked(page.steps)
         # What the self-check finds holds here too, even where an earlier link is in doubt.
         if fault and fault.verdict != "wrong" and (plain := page.plain_fault()):
@@ -115,6 +116,8 @@ class _Derivation:
             return page.shown(_right(completed), completed)
         if result and not fault and (of_entry := self._by_entries(page)):
             return replace(of_entry, read_as=f"{of_entry.read_as}\n{typeset(steps)}", ignored=())
+        if result and not fault and (of_squares := self._by_squares(page)):
+            return of_squares
         return page.shown(result or _right(steps), steps)
 
     def _by_entries(self, page: Page) -> Result | None:
@@ -138,15 +141,30 @@ class _Derivation:
         result = own._judged(of_entry)
         return result if result.verdict == "correct" else None
 
+    def _by_squares(self, page: Page) -> Result | None:
+        if not (chains := with_roots_taken(self.form, page.working.chains)):
+            return None
+        rooted = self._page(replace(page.working, chains=chains))
+        if not rooted.steps or rooted.route.unread:
+            return None
+        steps, fault = self.links.checked(rooted.steps)
+        return None if self._fault(rooted, steps, fault) else rooted.shown(_right(steps), steps)
+
     def _with_lemmas(self, page: Page, steps: Sequence[Step]) -> list[Step] | None:
         """The steps with the line that the page's lemmas give, if that is all that they lack."""
         # A question that says what the chain must pass through asks for that line to be written.
-        if self.form.through or not (line := with_lemmas_applied(self.form.start, page.working.chains, self.links)):
-            return None
-        first, *rest = page.route.steps
-        page = replace(page, route=replace(page.route, steps=[first, Step("=", line), *rest]))
-        completed = [steps[0], Step("=", line), *steps[1:]]
-        return None if self._fault(page, completed, None) else completed
+        for at, line in () if self.form.through else self._lines_from_lemmas(page):
+            route = [*page.route.steps[: at + 1], Step("=", line), *page.route.steps[at + 1 :]]
+            completed = [*steps[: at + 1], Step("=", line), *steps[at + 1 :]]
+            if not self._fault(replace(page, route=replace(page.route, steps=route)), completed, None):
+                return completed
+        return None
+
+    def _lines_from_lemmas(self, page: Page) -> Iterator[tuple[int, Node]]:
+        """Each with the position of the step that it goes on from."""
+        if line := with_lemmas_applied(self.form.start, page.working.chains, self.links):
+            yield 0, line
+        yield from with_factors_worked_out(page.route.steps, page.working.chains, self.links)
 
     def _fault(self, page: Page, steps: Sequence[Step], of_links: Result | None) -> Result | None:
         if of_links and (of_links.verdict == "wrong" or not page.route.unread):
@@ -158,7 +176,8 @@ class _Derivation:
             return Result("review", f"Every link holds, but {lack.value}. A person will read it.")
         if objection := page.objection:
             return Result("review", f"Every link holds, but “{objection}” may take that back. A person will read it.")
-        if any(map(self.links.refute, [*page.beside, *lemmas_used(page.working.chains)])):
+        chains = page.working.chains
+        if any(map(self.links.refute, [*page.beside, *lemmas_used(chains), *identities(chains, page.route.lines)])):
             return Result("review", "The main chain is right, but a line beside it could not be confirmed.")
         return None
 

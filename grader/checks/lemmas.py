@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from grader.algebra.work.normal_form import Form, normal_form
 from grader.checks.chain_form import is_constant
 from grader.checks.links import Links, Step, has_loose_derivative, loose_indices
+from grader.expr.operators.basic import PRODUCT
 from grader.expr.operators.binders import DERIVATIVE, EXPECTATION
-from grader.expr.tree import Binder, Node, is_op, walk
-from grader.reading.derivations import Chain, Role
+from grader.expr.tree import Binder, Name, Node, count_uses, is_op, walk
+from grader.reading.derivations import Chain, Line, Role
 
 _MOST_LEMMAS = 6
+_MOST_LINES = 2
+_MOST_IDENTITIES = 20
 
 
 def with_lemmas_applied(start: Node, chains: Sequence[Chain], links: Links) -> Node | None:
@@ -30,6 +33,40 @@ def with_lemmas_applied(start: Node, chains: Sequence[Chain], links: Links) -> N
         return replace(node, args=tuple(map(applied, node.args)))
 
     return applied(start) if results else None
+
+
+def with_factors_worked_out(steps: Sequence[Step], chains: Sequence[Chain], links: Links) -> Iterator[tuple[int, Node]]:
+    """The same for a line of the chain rule, whose factors the page works out one by one. Each has its position."""
+    products = (at for at, step in enumerate(steps) if is_op(step.node, PRODUCT))
+    places = [at for at in products if count_uses(steps[at].node, DERIVATIVE) > 1]
+    for at in places[-_MOST_LINES:]:
+        line = with_lemmas_applied(steps[at].node, chains, links)
+        if line and links.hold([Step("", steps[0].node), Step("=", line)]):
+            yield at, line
+
+
+def identities(chains: Sequence[Chain], used: Sequence[Line]) -> Iterator[list[Step]]:
+    """The links that work out a part of the route, and can only be meant to hold everywhere."""
+    spans = {line.span for line in used}
+    parts = {normal_form(part) for line in used if line.node for part in walk(line.node)}
+    chains = [each for each in chains if any(line.node and normal_form(line.node) in parts for line in each.lines[:2])]
+    links = (
+        [Step("", before.node), Step("=", after.node)]
+        for chain in chains
+        if chain.role is Role.CLAIM and len(chain.lines) > 2 and not (chain.is_solved or chain.arrow)
+        for before, after in pairwise(chain.lines)
+        if before.node and after.node and after.sign == "=" and after.span not in spans
+        if _is_general(before) and _is_general(after) and before.node.shape == after.node.shape
+    )
+    return islice(links, _MOST_IDENTITIES)
+
+
+def _is_general(line: Line) -> bool:
+    """A lone symbol or a number may be one side of a definition or of an equation to be solved."""
+    node = line.node
+    if node is None or line.other or not line.is_sure or is_constant(node) or isinstance(node, Name):
+        return False
+    return not (has_loose_derivative(node) or loose_indices(node))
 
 
 def lemmas_used(chains: Sequence[Chain]) -> Iterator[list[Step]]:

@@ -94,7 +94,8 @@ class _Finder:
             is_open = is_taken or (is_open and chain.role is Role.FORMULA)
         # The far end may have been worked on first.
         for chain in left:
-            if self._route.steps and not self._has_arrived and self._form.end and chain.role is Role.CLAIM:
+            lacks_work = not self._has_arrived or len(self._route.steps) == 2
+            if self._route.steps and lacks_work and self._form.end and chain.role is Role.CLAIM:
                 self._take(chain, is_open=False)
         return self._route
 

@@ -21,8 +21,9 @@ from grader.checks.chain_form import ChainForm, is_constant
 from grader.checks.links import Step
 from grader.expr.operators.arrays import ENTRY, TRANSPOSE
 from grader.expr.operators.basic import PRODUCT, QUOTIENT
-from grader.expr.operators.binders import DERIVATIVE
-from grader.expr.tree import Binder, Name, Node, Op, Symbol, count_uses, is_op, reached, walk
+from grader.expr.operators.binders import DERIVATIVE, SUM
+from grader.expr.operators.conditions import UNEQUAL
+from grader.expr.tree import Binder, Bound, Name, Node, Op, Symbol, count_uses, is_op, reached, walk
 from grader.immutable import immutable
 
 _MOST_LINES = 40
@@ -121,10 +122,7 @@ class Work:
         return _Line(node, trace, dead_parts(trace, self._given_sums))
 
     def _has_milestone(self, line: "_Line", end: "_Line | None") -> bool:
-        if self._is_of_entry and any(
-            is_op(each, DERIVATIVE) and count_uses(each.args[0], ENTRY) and line.dead.is_alive(each)
-            for each in walk(line.node)
-        ):
+        if self._is_of_entry and any(_is_in_indices(each) and line.dead.is_alive(each) for each in walk(line.node)):
             return True
         for milestone in self._milestones:
             places = line.live_places(milestone)
@@ -190,6 +188,13 @@ class Work:
         return (is_needed and any(map(line.has, self._milestones))) or self._cancels_in_part(line, end)
 
 
+def _is_in_indices(node: Node) -> bool:
+    """Whether it differentiates entries, or is a sum from which the entry's own term has been set apart."""
+    if is_op(node, SUM):
+        return any(count_uses(condition, UNEQUAL) for condition in node.args[3:])
+    return is_op(node, DERIVATIVE) and bool(count_uses(node.args[0], ENTRY))
+
+
 def _varies_with(node: Node, variable: Node) -> bool:
     symbols = {
         each.symbol for each in reached(variable) if isinstance(each, Name) and each.symbol.domain.kind != "index"
@@ -242,8 +247,10 @@ class _Line:
         return [place for place in self._parts.places(milestone) if any(map(self.dead.is_alive, place))]
 
     def depends_on(self, places: Sequence[Place]) -> bool:
-        values = self._nudged(places)
-        return bool(values) and not are_close(values, self.trace.numbers(self.node))
+        # A term over the sum of all such terms is no padding, although the two would move together.
+        single = [place for place in places if not any(isinstance(each, Bound) for each in walk(place[0]))]
+        nudged = map(self._nudged, [places, single] if 0 < len(single) < len(places) else [places])
+        return any(values and not are_close(values, self.trace.numbers(self.node)) for values in nudged)
 
     def cancels_into(self, place: Place, end: "_Line") -> bool:
         """Whether some of the place's factors cancel, and the end has the others."""

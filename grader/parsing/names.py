@@ -153,7 +153,12 @@ def _undeclared(context: Context, syntax: Syntax, indices: Sequence[Node]) -> No
     if context.table.open and letter != "⊤":
         return Name(open_symbol(letter), (), SCALAR)
     word = syntax.token.word if len(letter) == 1 and letter.isascii() else ""
-    raise _unknown(context, word or letter, syntax.span)
+    raise _unknown(context, letter if len(word) == 2 and _lookalikes(context, letter) else word or letter, syntax.span)
+
+
+def _lookalikes(context: Context, letter: str) -> list[str]:
+    alike = [each for letters in _LOOKALIKES if letter in letters for each in letters]
+    return [symbol.name for each in alike if (symbol := context.table.letter(each))]
 
 
 def _unknown(context: Context, word: str, span: Span) -> UnknownSymbol:
@@ -161,8 +166,8 @@ def _unknown(context: Context, word: str, span: Span) -> UnknownSymbol:
     known = list(dict.fromkeys(symbol.name.replace(HOLE, "i") for symbol in symbols))
     if not known:
         return UnknownSymbol(TreeFault.NO_SYMBOLS, span, name=word)
-    alike = [letter for letters in _LOOKALIKES if word in letters for letter in letters]
-    near = [symbol.name for letter in [word.swapcase(), *alike] if (symbol := context.table.letter(letter))]
+    near = [symbol.name for letter in [word.swapcase()] if (symbol := context.table.letter(letter))]
+    near += _lookalikes(context, word)
     near = [name for name in near if name in known] or difflib.get_close_matches(word, known, 1, 0.5)
     shown = letter_latex(word) if len(word) == 1 else word
     listed = ", ".join(f"${name}$" for name in known)

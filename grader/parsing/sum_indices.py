@@ -145,7 +145,9 @@ def read_indices(context: Context, below: Sequence[Syntax]) -> list[Index]:
             # In `i, j ∈ S` both are members.
             for index, member in zip(indices, waiting, strict=False) if signs == "∈" and subject not in taken else ():
                 index.conditions.append(replace(item, parts=(member, *item.parts[1:])))
-            new = [bare_name(side) for side in sides if _is_new(context, side)]
+            # In `k = 1, k ≠ i` only k runs.
+            is_left_out = signs == "≠" and any(index.first and index.letter == subject for index in indices)
+            new = [bare_name(side) for side in sides if _is_new(context, side) and not is_left_out]
             if not new and not indices:
                 new = [
                     bare_name(each)

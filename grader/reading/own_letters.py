@@ -17,6 +17,7 @@ from grader.extraction.statements import Document
 from grader.language.lexicon import words
 from grader.lexing.heads import is_bare_name
 from grader.lexing.lexemes import Lexeme, mark
+from grader.lexing.names import letters
 from grader.lexing.vocabulary import FUNCTIONS, OPERATOR_WORDS
 from grader.parsing.tokens.indices import script_end
 from grader.parsing.tree_faults import TreeFault
@@ -45,13 +46,18 @@ def with_declared_case(lexemes: Sequence[Lexeme], table: Table, defined: Iterabl
 
 def with_near_letter(lexemes: Sequence[Lexeme], fault: NotationError, table: Table) -> list[Lexeme]:
     """Put the declared letter for the unknown one that looks like it, as K for k. A lone name is no slip."""
-    if fault.kind is not TreeFault.MISTAKEN_SYMBOL or not fault.span or is_bare_name(lexemes):
+    if fault.kind is not TreeFault.MISTAKEN_SYMBOL or not fault.span or _is_lone_name(lexemes):
         return []
+    lexemes = [piece for each in lexemes for piece in (letters([each]) if _is_letters(each) else [each])]
     typed = next((each.text for each in lexemes if each.start == fault.span.start), "")
     meant = [spelling[0] for spelling, each in table.by_spelling.items() if each.name == fault.details["near"]]
     if len(typed) != 1 or not meant or len(meant[0]) != 1 or fault.details["name"] != letter_latex(typed):
         return []
-    return [replace(each, kind="letter", text=meant[0]) if each.text == typed else each for each in lexemes]
+    return [replace(each, kind="letter", text=meant[0], word="") if each.text == typed else each for each in lexemes]
+
+
+def _is_lone_name(lexemes: Sequence[Lexeme]) -> bool:
+    return is_bare_name(lexemes) and not any(each.text in ("+", "-") for each in lexemes)
 
 
 def with_declared_counts(lexemes: Sequence[Lexeme], table: Table) -> list[Lexeme]:

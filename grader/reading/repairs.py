@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from grader.expr.errors import NotationError, UnknownSymbol
 from grader.lexing.faults import LexingFault
+from grader.lexing.heads import is_bare_name
 from grader.lexing.lexemes import Lexeme, closes, mark, text_at, top_level
 from grader.lexing.strays import mark_strays
 from grader.lexing.vocabulary import CLOSERS
@@ -25,8 +26,21 @@ def repairs(lexemes: Sequence[Lexeme], fault: NotationError) -> Iterator[list[Le
         yield from _without_one_bracket(lexemes)
     elif fault.kind is TreeFault.ESCAPED_INDEX or _is_summed(lexemes, fault):
         yield from with_longer_reach(lexemes, of_sums=True)
+    elif completed := _with_both_partials(lexemes):
+        yield completed
     elif (powers := [_as_base(lexemes, at) for at in range(len(lexemes))]) != list(lexemes):
         yield powers
+
+
+def _with_both_partials(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+    r"""Add the `∂` that `\frac{∂f}{x}` lacks. Return nothing if none does."""
+    out = list(lexemes)
+    fractions = [at for at, each in enumerate(lexemes) if each.text == "\\frac" and text_at(lexemes, at + 2) == "∂"]
+    for at in reversed(fractions):
+        below = script_end(out, at + 1)
+        if text_at(out, below) == "{" and is_bare_name(out[below + 1 : script_end(out, below) - 1]):
+            out.insert(below + 1, out[at + 2])
+    return out if len(out) > len(lexemes) else []
 
 
 def _is_summed(lexemes: Sequence[Lexeme], fault: NotationError) -> bool:

@@ -579,3 +579,135 @@ an option that is a verb:
   key: decrease
   correct: [It decreases., "The variance decreases, because the errors average out."]
   person: ["When n increases, it goes down.", More data decreases the bias.]
+
+a number after the numbers that it starts from:
+  question: A layer has stride 1 and a $5 \times 5$ kernel. How much padding on each side keeps the size?
+  part: {kind: number}
+  key: "2"
+  correct:
+    - Since the kernel size is 5x5, we need to pad by 2 around the image.
+    - Since the stride is 1, and the kernel is of size (5x5), you need to pad the image with 2 zeroes on each side.
+    - A padding of 2 is required to gain 4 in both directions.
+    - 2 pixels, one for each lost row.
+    - "The padding is 2.\n\nDoing a reverse check: the size stays as it is."
+  wrong:
+    - Since the kernel size is 5x5, the padding is 4.
+  person:
+    - We shrink it by 2.
+
+a size beside sizes that the question has:
+  question: Maps of $64 \times 64$ are pooled over $2 \times 2$ windows. What are the dimensions of the pooled maps?
+  part: {kind: number, dimensions: true}
+  key: (32, 32)
+  correct:
+    - When we use a size of $2\times2$, the resolution is halved. If the input has dimensions $64\times64$, then the pooled maps have dimensions $32\times32$
+    - The maps will have a size of 32\*32 because of the window of size 2\*2.
+  wrong:
+    - The pooled maps have dimensions 64x64.
+
+entries that are given setting by setting:
+  question: Give the estimate for $D_1$ and for $D_2$.
+  part: {kind: number}
+  key: (1/2, 1/5)
+  correct:
+    - "In general $p = \\frac{heads}{flips}$.\nFor $D_1$: $p = \\frac{1}{2}$\\\\\nFor $D_2$: $p = \\frac{2}{10} = 0.2$"
+    - "For $D_2$ it is 0.2, and for $D_1$ it is 0.5."
+  person:
+    - "For $D_2$ it is 0.5, and for $D_1$ it is 0.2."
+
+entries under captions that set a letter:
+  question: For $k = 1$ and $k = 3$, what is the error?
+  part: {kind: number}
+  key: (0.1, 0.3)
+  correct: ["k = 1: 0.1\nk = 3: 0.3", "k = 3: 0.3\nk = 1: 0.1"]
+
+entries that a statistic's argument tells apart:
+  question: Give the rank of $A$ and the rank of $B$.
+  part: {kind: number, labels: [[a], [b]]}
+  key: (2, 3)
+  correct: ["Since $a_1 + a_2 = a_3$,\n$$\\boxed{rank(A) = 2}$$\nSince $b_1 \\ne b_2$,\n$$\\boxed{rank(B) = 3}$$"]
+
+the last of a run of steps:
+  question: Make one pass over the data, and give the final weight vector $w$.
+  part: {kind: number}
+  key: (2, -3)
+  correct: ["$w_0 = [4, 0]$\n\n$w_1 = [3, -1]$\n\n$w_2 = [3, -1] + [-1, -2] = [2, -3]$"]
+  person:
+    - "$w_0 = [4, 0]$\n\n$w_1 = [2, -3]$\n\n$w_2 = [3, -1]$"
+    - "$w_1 = [3, -1]$\n\n$w_7 = [2, -3]$"
+
+a formula that closes a page of prose:
+  question: Give the regularisation parameter of the new problem.
+  part: {kind: formula}
+  symbols: {a: positive, b: positive}
+  key: a (1 - b)
+  correct:
+    - We stack $\sqrt{ab} I$ below $X$. Then $\|y' - X'w\| = \|y - Xw\| + ab \|w\|$. Thus it is a lasso with regularisation parameter $a(1-b)$.
+    - "The parameter, by the results from part a: $(\\frac{a(}{1} - ab$ \\\\\nFinally, we arrive at: $a - ab$ QED"
+
+two norms that are equal by their squares:
+  question: Show that $\|Ux\| = \|x\|$.
+  part: {kind: derivation, start: \|U x\|, end: \|x\|}
+  symbols: {n: size, U: orthogonal n, x: vector n}
+  milestones: [x^T U^T U x]
+  correct:
+    - $\|Ux\|^2 = (Ux)^T (Ux) = x^T U^T U x = x^T x = \|x\|^2$, so $\|Ux\| = \|x\|$.
+  person:
+    - $\|Ux\|^2 = x^T U^T x = x^T x = \|x\|^2$, so $\|Ux\| = \|x\|$.
+    - $\|Ux\|^2 = \|x\|^2$, so $\|Ux\| = \|x\|$.
+
+a chain that ends in the definition of its end:
+  question: Show that adding $c$ to all scores changes no probability.
+  part: {kind: derivation, start: softmax(o + c)_y, end: softmax(o)_y}
+  symbols: {K: size, o: vector K, y: index 1..K, c: real}
+  milestones: [\exp(o_y + c)]
+  correct:
+    - $softmax(o + c)_y = \frac{e^{o_y + c}}{\sum_k e^{o_k + c}} = \frac{e^c e^{o_y}}{e^c \sum_k e^{o_k}} = \frac{e^{o_y}}{\sum_k e^{o_k}}$
+  wrong:
+    - $softmax(o + c)_y = \frac{e^{o_y}}{\sum_k e^{o_k}}$
+
+a chain rule whose factors are worked out beside it:
+  question: Show that $\partial C/\partial w_i = (p - y) x_i$.
+  part: {kind: derivation, start: '\frac{\partial C}{\partial w_i}', end: (p - y) x_i}
+  symbols:
+    {d: size, i: index 1..d, w: vector d, x: vector d, y: "one of 0, 1", p: "= 1/(1 + e^{-w^T x})", C: = -y \ln p - (1 - y) \ln(1 - p)}
+  milestones: [y/p, (1 - y)/(1 - p)]
+  correct:
+    - |
+      $$\frac{\partial C}{\partial w_i} = \frac{\partial C}{\partial p} \frac{\partial p}{\partial w_i}$$
+      $$\frac{\partial C}{\partial p} = \frac{p - y}{p (1 - p)}$$
+      $$\frac{\partial C}{\partial w_i} = (p - y) x_i$$
+    - $\frac{\partial C}{\partial w_i} = (\frac{1-y}{1-p} - \frac{y}{p}) \frac{\partial p}{w_i} = (p - y) x_i$
+    - $\frac{\partial C}{\partial w} = (\frac{1-y}{1-p} - \frac{y}{p}) p (1 - p) x = (p - y) x$
+  person:
+    - |
+      $$\frac{\partial C}{\partial w_i} = \frac{\partial C}{\partial p} \frac{\partial p}{\partial w_i}$$
+      $$\frac{\partial C}{\partial w_i} = (p - y) x_i$$
+    - |
+      $$\frac{\partial C}{\partial w_i} = (\frac{1-y}{1-p} - \frac{y}{p}) p (1 - p) x_i = (p - y) x_i$$
+      Here $1 - p = 1 - \frac{1}{1 + e^{-w^T x}} = \frac{1}{1 + e^{-w^T x}}$.
+
+a claim that is stated after its work:
+  question: Show that $t = 2 h - 1$.
+  part: {kind: derivation, start: t, end: 2 h - 1}
+  symbols: {z: real, h: "= 1/(1 + e^{-2z})", t: "= (e^z - e^{-z})/(e^z + e^{-z})"}
+  milestones: ["2 e^{2z}"]
+  correct:
+    - $2h - 1 = \frac{2e^{2z}}{1 + e^{2z}} - 1 = \frac{e^{2z} - 1}{e^{2z} + 1}$. Therefore $t = 2h - 1$.
+  person:
+    - $2h - 1 = \frac{2e^{2z}}{1 + e^{2z}} - 1 = \frac{e^{2z} + 1}{e^{2z} + 1}$. Therefore $t = 2h - 1$. But that fails.
+
+a bound on two factors under weights:
+  question: Show that the square of the mean is at most the mean of the squares.
+  part: {kind: derivation, start: (\sum_i p_i x_i)^2, sign: \le, end: \sum_i p_i x_i^2}
+  symbols: {n: size, i: dummy 1..n, p: distribution n, x_i: real}
+  correct:
+    - $(\sum_i p_i x_i)^2 = \sum_i \sum_j p_i p_j x_i x_j \le \sum_i \sum_j p_i p_j \frac{x_i^2 + x_j^2}{2} = \sum_i p_i x_i^2$
+
+an entry whose own term is set apart from a sum:
+  question: Give $\partial f / \partial u_i$ for $f = u^T A u$.
+  part: {kind: derivation, start: \nabla_u f, without: [derivative]}
+  symbols: {n: size, u: vector n, A: "matrix n, n", f: = u^T A u}
+  milestones: [A u]
+  correct:
+    - $\frac{\partial f}{\partial u_i} = \sum_{k=1, k \ne i}^n u_k A_{ik} + \sum_{k=1, k \ne i}^n u_k A_{ki} + 2 u_i A_{ii} = \sum_k u_k (A_{ik} + A_{ki})$, so $\nabla_u f = (A + A^T) u$.

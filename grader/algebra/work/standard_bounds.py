@@ -198,8 +198,11 @@ def _means_of_two(node: Node, context: Context) -> Iterator[Node]:
     parts = factors(inner)
     constants = [each for each in parts if not any(isinstance(part, (Name, Bound)) for part in walk(each))]
     varying = [each for each in parts if each not in constants]
-    if len(varying) == 2 and not is_op(node, SQRT):
-        yield _product([*constants, ops.divide(ops.add([POWER(NORM(each), _TWO) for each in varying]), _TWO)])
+    for first, second in combinations(range(len(varying[:_MOST_FACTORS])), 2) if not is_op(node, SQRT) else ():
+        weights = [each for at, each in enumerate(varying) if at not in (first, second)]
+        if not weights or (all(each.shape == SCALAR for each in varying) and _are_weights(weights, context)):
+            squares = [POWER(NORM(varying[at]), _TWO) for at in (first, second)]
+            yield _product([*constants, *weights, ops.divide(ops.add(squares), _TWO)])
 
 
 def _without_signed_terms(node: Node, context: Context) -> Iterator[Node]:

@@ -3,8 +3,13 @@
 from dataclasses import replace
 
 from grader.algebra.work.abbreviations import is_opaque
+from grader.expr import operations as ops
+from grader.expr.operators.arrays import ENTRY, SOFTMAX
+from grader.expr.operators.binders import SUM
+from grader.expr.operators.functions import EXP
+from grader.expr.operators.sizes import size_node
 from grader.expr.rewriting import is_abbreviation
-from grader.expr.tree import Bound, Name, Node
+from grader.expr.tree import SCALAR, Binder, Bound, Name, Node, is_op, number
 
 
 def unfoldings(line: Node) -> list[Node]:
@@ -15,6 +20,15 @@ def unfoldings(line: Node) -> list[Node]:
 
 def written_out(line: Node) -> Node:
     return [line, *unfoldings(line)][-1]
+
+
+def with_softmax_written_out(node: Node) -> Node:
+    """With the usual formula for each entry of a softmax."""
+    node = replace(node, args=tuple(map(with_softmax_written_out, node.args)))
+    if is_op(node, ENTRY) and is_op(node.args[0], SOFTMAX) and ops.is_vector(scores := node.args[0].args[0]):
+        own, each = (EXP(ops.entry(scores, [index])) for index in (node.args[1], Bound("class#")))
+        return ops.divide(own, Binder(SUM, "class#", (number(1), size_node(ops.dims(scores.shape)[0]), each), SCALAR))
+    return node
 
 
 def _unfolded(node: Node) -> Node:

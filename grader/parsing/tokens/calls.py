@@ -102,6 +102,7 @@ def _of_letter(letter: str, count: int, table: Table, *, is_spelt: bool, is_clos
         case "D", 2 if table.has_chance:
             return "KL"
     # A student may mean one of the problem's own functions by these.
-    if table.open or not is_close or count != 1 or any(symbol.callable for symbol in table.symbols):
+    is_taken = any(each[:2] == (letter, "(") for each in table.by_spelling)
+    if table.open or not is_close or count != 1 or is_taken or any(symbol.callable for symbol in table.symbols):
         return ""
     return {"σ": "sigmoid", "φ": "normal_pdf", "ψ": "digamma", "γ": "gamma" * is_spelt}.get(letter, "")
