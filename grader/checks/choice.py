@@ -39,6 +39,8 @@ def prepare(part: Part, assignment: Assignment) -> Check[frozenset[str]]:
     question, secret = part.question.validated(Question), part.secret.validated(Secret)
     read = choice_reader(question.options, part.asked, several=question.several)
     key = frozenset([secret.key] if isinstance(secret.key, str) else secret.key)
+    if question.several and key == set(question.options):
+        raise part.secret.error("key", "it has every option, so a copy of the question would be right. Add a false one")
     if not key or not key < set(question.options) or (len(key) > 1 and not question.several):
         raise part.secret.error(
             "key", f"it must be {'some' if question.several else 'one'} of {', '.join(question.options)}"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from grader.expr import operations as ops
 from grader.expr.errors import Unreadable
 from grader.expr.faults import OperandFault
-from grader.expr.laws import AVERAGES, BY_AVERAGE, FAMILIES, NORMAL, Family
+from grader.expr.laws import AVERAGES, BY_AVERAGE, FAMILIES, NORMAL, UNKNOWN, Family
 from grader.expr.operators.arrays import ENTRY, NORM
 from grader.expr.operators.basic import ADD, ENTRYWISE_QUOTIENT, NEGATIVE, POWER, PRODUCT, QUOTIENT
 from grader.expr.operators.binders import EXPECTATION, LET, PROD, STACK, SUM
@@ -49,7 +49,7 @@ def averaged(symbol: Symbol, body: Node, fresh: Callable[[str], str]) -> Node:
         return _by_moments(symbol, family, variable, body)
     if not is_single:
         return _by_members(symbol, body, fresh)
-    if family is NORMAL:
+    if family in (NORMAL, UNKNOWN):
         # In standard units the peak is where the rule has most of its nodes.
         z, (mean, variance) = Bound(fresh("z")), parameters
         value = MIDPOINT(ops.add([mean, ops.multiply(SQRT(variance), z)]))

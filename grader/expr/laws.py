@@ -1,6 +1,7 @@
 """The families of distributions. One record holds all that is known of a family."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import reduce
 from math import comb, factorial, prod
 
@@ -30,7 +31,7 @@ class Family:
     name: str
     """As an author declares it."""
     words: tuple[str, ...]
-    """As it is called in a formula. The first is printed."""
+    """As it is called in a formula, if it can be. The first is printed."""
     arity: int
     support: Callable[..., tuple[Node, Node]]
     """From the parameters to its least and its greatest value."""
@@ -40,7 +41,7 @@ class Family:
     """From k and the parameters' values to the mean of its k-th power. None if its parameter is a vector."""
     is_discrete: bool = False
     divides_by: tuple[int, ...] = ()
-    """The parameters that `moment` divides by. It only adds and multiplies the others."""
+    """The parameters that `moment` divides by, or takes a root of. It only adds and multiplies the others."""
 
 
 def _times(*factors: Node) -> Node:
@@ -104,6 +105,30 @@ NORMAL = Family(
     _normal_density,
     lambda k, mean, variance: _shifted(k, mean, lambda j: _power(variance, j // 2) * prod(range(1, j, 2))),
 )
+_HUMPS = ((Fraction(1, 5), Fraction(8, 7), Fraction(13, 11)), (Fraction(4, 5), Fraction(-2, 7), Fraction(589, 1078)))
+"""The weight, mean and variance of two normals. Together they have mean 0 and variance 1, and are lopsided."""
+
+
+def _unknown_density(x: Node, mean: Node, variance: Node) -> Node:
+    def hump(weight: Node, shift: Node, spread: Node) -> Node:
+        centre = ops.add([mean, _times(shift, SQRT(variance))])
+        return _times(weight, _normal_density(x, centre, _times(spread, variance)))
+
+    return ops.add([hump(*map(number, each)) for each in _HUMPS])
+
+
+def _unknown_moment(k: int, mean: Scalar, variance: Scalar) -> Scalar:
+    def central(j: int) -> Scalar:
+        assert NORMAL.moment
+        humps = ([ONE * each.numerator / each.denominator for each in hump] for hump in _HUMPS)
+        standard = sum(weight * NORMAL.moment(j, shift, spread) for weight, shift, spread in humps)
+        return standard * _power(variance, j // 2) * (BALLS.sqrt(variance) if j % 2 and j > 1 else 1)
+
+    return sum(comb(k, j) * _power(mean, k - j) * central(j) for j in range(k + 1))
+
+
+UNKNOWN = Family("random", (), 2, NORMAL.support, _unknown_density, _unknown_moment, divides_by=(1,))
+"""A number of which only the mean and the variance are known. What holds for just the usual laws fails for this one."""
 BERNOULLI = Family(
     "bernoulli",
     ("Bernoulli", "Bern", "Ber"),
@@ -199,7 +224,7 @@ _OTHERS = (
         divides_by=(0,),
     ),
 )
-FAMILIES = {family.name: family for family in (NORMAL, BERNOULLI, CATEGORICAL, DIRICHLET, *_OTHERS)}
+FAMILIES = {family.name: family for family in (NORMAL, UNKNOWN, BERNOULLI, CATEGORICAL, DIRICHLET, *_OTHERS)}
 BY_WORD = {word: family for family in FAMILIES.values() for word in family.words}
 
 
@@ -229,7 +254,7 @@ def _mixed(values: Sequence[Scalar], salt: int) -> Scalar:
     return sum(value * (ONE * (1009 + salt) / (1013 + 7 * at**3)) for at, value in enumerate(values))
 
 
-DISTRIBUTIONS = {name: _as_a_value(family) for name, family in FAMILIES.items()}
+DISTRIBUTIONS = {name: _as_a_value(family) for name, family in FAMILIES.items() if family.words}
 """A distribution as an answer. Its value is a fixed mixture of its first moments, so Beta(1, 1) is Uniform(0, 1)."""
 
 AVERAGES = {

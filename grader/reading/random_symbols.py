@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.expr.errors import FaultKind, Unreadable
-from grader.expr.laws import BERNOULLI, DIRICHLET, FAMILIES, Family
+from grader.expr.laws import BERNOULLI, DIRICHLET, FAMILIES, UNKNOWN, Family
 from grader.expr.operators.calculus import INFINITY
 from grader.expr.operators.sizes import as_size
 from grader.expr.symbols import SCALAR, Domain, Range, Symbol, Table
@@ -29,11 +29,20 @@ def as_random(symbol: Symbol, kind: str, details: Sequence[str], table: Table) -
         return _joint(symbol, details, table)
     if kind == "event" and not details and not symbol.over:
         return replace(_with_law(symbol, BERNOULLI, [_chance_after_others(symbol, table)], table), is_event=True)
+    if kind == UNKNOWN.name and not details:
+        return _with_law(symbol, UNKNOWN, _own_moments(symbol), table)
     if (family := BERNOULLI if kind == "event" else FAMILIES.get(kind)) is None:
         return None
     scope: dict[str, Node] = {name[:-1]: Bound(name) for name, _ in symbol.parameters}
     parameters = distributions.checked(family, [parse_formula(scan(each), table, scope) for each in details])
     return replace(_with_law(symbol, family, parameters, table), is_event=kind == "event")
+
+
+def _own_moments(symbol: Symbol) -> list[Node]:
+    """A mean and a variance that the problem has no letters for."""
+    mean = Symbol(rf"\mathbb{{E}}[{symbol.name}]", ())
+    variance = Symbol(rf"\operatorname{{Var}}[{symbol.name}]", (), domain=Domain(low=number(0), strict=True))
+    return [Name(each, (), SCALAR) for each in (mean, variance)]
 
 
 def _chance_after_others(event: Symbol, table: Table) -> Node:

@@ -47,10 +47,8 @@ def variable_shape(family: Family, parameters: Sequence[Node]) -> Shape:
 def checked(family: Family, parameters: Sequence[Node], shape: Shape = SCALAR) -> list[Node]:
     """A normal vector's mean may be a number, as in `N(0, S)`, and so may its variance."""
     if len(parameters) != family.arity:
-        count = len(parameters)
-        raise Unreadable(
-            OperandFault.ARGUMENT_COUNT, name=family.words[0], wanted=f"{family.arity} parameter(s)", count=count
-        )
+        name, wanted = [*family.words, family.name][0], f"{family.arity} parameter(s)"
+        raise Unreadable(OperandFault.ARGUMENT_COUNT, name=name, wanted=wanted, count=len(parameters))
     if family is NORMAL and (sides := [dim for dim in (shape[0], *(a.shape[0] for a in parameters)) if dim != 1]):
         mean, spread = ops.broadcast(parameters[0], (sides[0], 1)), parameters[1]
         square = sides[0], sides[0]
