@@ -49,6 +49,9 @@ def decided(token: str, stream: Stream, macros: Mapping[str, Macro]) -> bool | N
         outcome = f"\\{first}" in macros
     elif token == "\\ifx" and first in macros and (second in macros or second == "\\undefined"):
         outcome = macros[first] == macros.get(second) or (macros[first].is_assumed and second not in macros)
+    elif token == "\\ifx" and first in macros and not macros[first].is_constant:
+        # A loop asks this of each of its arguments, to find its own name at the end.
+        outcome, length = False, 1
     if outcome is not None:
         stream.take(at + length)
     return outcome

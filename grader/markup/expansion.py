@@ -30,6 +30,8 @@ _ARGUMENT_COUNTS = {f"\\{name}": 2 for name in ("frac", "dfrac", "tfrac", "binom
     f"\\{name}": 1 for name in ("sqrt", "hat", "widehat", "bar", "overline", "tilde", "widetilde", "vec", "boxed")
 }
 _LOOKS_AHEAD = ("\\@ifstar", "\\@ifnextchar")
+_EXPANDED_EARLY = ("\\expandafter", "\\csname", "\\else", "\\fi")
+_END_OF_NAME = "\\endcsname"
 _TEST = re.compile(r"\\If(Boolean|NoValue|Value)(TF|T|F)")
 _INTEGER = re.compile(r"-?\d{1,9}")
 _MOST_COUNTERS = 200
@@ -121,6 +123,10 @@ class Expander:
             self._environment(token, self._word())
         elif opens_conditional(token) or token in ("\\else", "\\fi"):
             self._conditional(token)
+        elif token == "\\csname":
+            stream.push([f"\\{self._spelt(stream.until([_END_OF_NAME]))}"])
+        elif token == "\\expandafter":
+            self._expand_second()
         elif self._include and token in INCLUDES:
             stream.optional()
             self._add_source(self._include(token, "".join(self._file_name() for _ in range(INCLUDES[token]))))
@@ -141,9 +147,22 @@ class Expander:
         is_argument = self._wanted[-1] > 0 and macro.is_constant
         self._stream.push(["{", *tokens, "}"] if is_argument else tokens)
 
+    def _expand_second(self) -> None:
+        """After `\\expandafter`, the next token waits until the one after it has been expanded."""
+        stream, waiting, second = self._stream, list[str](), "\\expandafter"
+        while second == "\\expandafter":
+            waiting += stream.argument() if stream.upcoming() != "{" else stream.take(stream.blanks() + 1)[-1:]
+            is_due = stream.upcoming() in self.macros or stream.upcoming() in _EXPANDED_EARLY
+            second = stream.take(stream.blanks() + 1)[-1] if is_due else ""
+        if second:
+            self._command(second)
+        stream.push(waiting)
+
     def _word(self) -> str:
         """An argument that is a name or a number, which may itself be kept in a macro."""
-        tokens = self._stream.argument()
+        return self._spelt(self._stream.argument())
+
+    def _spelt(self, tokens: Sequence[str]) -> str:
         return "".join("".join(self.macros[each].body[:20]) if each in self.macros else each for each in tokens).strip()
 
     def _file_name(self) -> str:

@@ -65,6 +65,8 @@ _NUMBERS_AND_UNITS = r"""
 """
 _TEXT = r"""
 \newcommand\texorpdfstring[2]{#1}
+\NewDocumentCommand\qq{s m}{\quad\text{#2}\quad}
+\let\qqtext\qq \def\qand{\qq{and}} \def\qif{\qq{if}} \def\qotherwise{\qq{otherwise}} \def\qfor{\qq{for}}
 """
 
 DEFINITIONS = "".join([_BRACKETS, _DERIVATIVES, _LETTERS, _NUMBERS_AND_UNITS, _TEXT]).replace("%\n", "")
