@@ -54,6 +54,15 @@ class Table:
         return {spelling: symbol for symbol in self.symbols for spelling in symbol.spellings}
 
     @cached_property
+    def families(self) -> dict[Spelling, dict[int, Symbol]]:
+        """By their spelling and their number of indices, as `r_k` and `r_{ik}` are told apart."""
+        found: dict[Spelling, dict[int, Symbol]] = {}
+        for symbol in self.symbols:
+            for spelling in symbol.spellings if symbol.over else ():
+                found.setdefault(spelling, {})[len(symbol.over)] = symbol
+        return found
+
+    @cached_property
     def has_random(self) -> bool:
         return any(symbol.random for symbol in self.symbols)
 

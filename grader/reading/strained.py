@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from grader.expr import operations as ops
-from grader.expr.operators.arrays import ENTRY, TRANSPOSE
-from grader.expr.operators.basic import PRODUCT
+from grader.expr.operators.arrays import ENTRY, NORM, TRANSPOSE
+from grader.expr.operators.basic import POWER, PRODUCT
 from grader.expr.operators.conditions import INDICATOR
 from grader.expr.operators.spectra import PSEUDO_INVERSE
 from grader.expr.symbols import Table
@@ -55,12 +55,20 @@ def _lacks_brackets(lexemes: Sequence[Lexeme]) -> bool:
 
 def _is_odd(node: Node) -> bool:
     if is_op(node, ENTRY):
-        # `a_{ij}` was read as the entry at i times j.
-        is_product = any(is_op(index, PRODUCT) and all(map(is_index, index.args)) for index in node.args[1:])
-        return is_product or _has_indices_swapped(node)
+        return any(map(_is_product_of_indices, node.args[1:])) or _has_indices_swapped(node)
+    if isinstance(node, Name):
+        return any(map(_is_product_of_indices, node.args[: len(node.symbol.over)]))
     if isinstance(node, Binder) and len(node.args) > 2:
         return any(is_op(bound, INDICATOR) for bound in node.args[:2]) or _starts_early(node)
+    if is_op(node, NORM):
+        # `‖x^2‖` is a slip for `‖x‖^2`.
+        return is_op(node.args[0], POWER) and ops.is_vector(node.args[0])
     return is_op(node, PSEUDO_INVERSE) and ops.is_vector(node)
+
+
+def _is_product_of_indices(index: Node) -> bool:
+    """As where `a_{ij}` was read as the entry at i times j."""
+    return is_op(index, PRODUCT) and all(map(is_index, index.args))
 
 
 def _has_indices_swapped(entry: Node) -> bool:

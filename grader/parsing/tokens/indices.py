@@ -201,6 +201,18 @@ def is_big_operator(lexemes: Sequence[Lexeme], at: int, *, declared: bool) -> bo
 
 
 def among_namesakes(lexemes: Sequence[Lexeme], match: Match, table: Table) -> Symbol:
+    """Of the symbols that share a letter, the one that takes the indices which follow."""
+    symbol, at = _plain_or_family(lexemes, match, table), match.end
+    is_indexed = symbol.over and symbol.spellings and text_at(lexemes, at) == "_"
+    families = table.families.get(symbol.spellings[0], {}) if is_indexed else {}
+    if len(families) < 2 or match.holes:
+        return symbol
+    most = max(families)
+    other = families.get(len(index_items(lowered_index(lexemes, at + 1, 1, most)[0], most)), symbol)
+    return other if other.shape == symbol.shape and len(other.over) != len(symbol.over) else symbol
+
+
+def _plain_or_family(lexemes: Sequence[Lexeme], match: Match, table: Table) -> Symbol:
     """Where both `x` and `x^{(i)}` are declared, the family if an index follows."""
     symbol, at = match.symbol, match.end
     family = next((family for plain, family in table.namesakes if plain.spellings[0] in symbol.spellings), None)
