@@ -109,6 +109,8 @@ class _Search:
         self._branches: dict[Comparison, tuple[Node, Visit, Point, list[Cell]]] = {}
         """Where each comparison was first met."""
         self._undefined: Counterexample | None = None
+        self._left_out: Counterexample | None = None
+        """A point on a boundary that none of the answer's cases covers. Many courses let that pass."""
         self._too_large: TooLarge | None = None
         self._read: list[Cell] = []
         self._imprecise = 0
@@ -138,6 +140,8 @@ class _Search:
         if self._imprecise > ORDINARY // 2:
             # The few points that are left would be extreme ones, where much that differs comes out alike.
             return Undecided("At most points the two sides could not be computed precisely enough to compare.")
+        if self._left_out and self._agreed:
+            return Undecided(f"None of its cases applies at {self._left_out.where}.")
         if len(self._agreed) >= (_FEWEST_POINTS if self._read else 1):
             return Agreement(len(self._agreed) - self._implied)
         if self._too_large:
@@ -210,7 +214,9 @@ class _Search:
             raise
         except Undefined as error:
             self._undefined = Counterexample(point.described([*theirs.read, *ours.read]), undefined=str(error))
-            counts = isinstance(error, Uncovered) or not (is_constructed or self._key.partial)
+            if is_constructed and isinstance(error, Uncovered):
+                self._left_out = self._left_out or self._undefined
+            counts = not is_constructed and (isinstance(error, Uncovered) or not self._key.partial)
             return self._undefined if counts else None
         read = list(theirs.read | ours.read)
         self._read = self._read or read

@@ -120,6 +120,11 @@ class Row:
         return list(pairwise(line for line in self.lines if line.node))
 
 
+def _is_rule(row: Row) -> bool:
+    """Whether it gives a derivative, and none of it is in the problem's letters."""
+    return row.differentiates and not any(not is_constant(node) for node in row.nodes) and bool(row.unread)
+
+
 @immutable
 class SolvingPage:
     form: SolvingForm
@@ -129,6 +134,7 @@ class SolvingPage:
     def rows(self) -> list[Row]:
         """Those that have to do with the unknowns. The others are lemmas, and are not checked."""
         rows: list[Row] = []
+        is_lemma = False
         for chain in self.working.chains:
             # What is said of a special case after the result is a remark.
             if chain.is_conditional and any(self.results_in(each) and not each.chain.is_conditional for each in rows):
@@ -138,9 +144,12 @@ class SolvingPage:
                 lines[0] = replace(rows[-1].lines[-1], is_sure=False)
             row = self._as_result(Row(lines, chain), rows) or Row(lines, chain)
             varies = any(unknown.is_in(node) for node in row.nodes for unknown in self.form.unknowns)
-            if chain.role is not Role.GOAL and (
-                varies or chain.names_unknown or row.differentiates or (chain.arrow and rows)
-            ):
+            is_own = varies or chain.names_unknown
+            # A rule of calculus in letters of its own is a lemma, and so is what follows from it.
+            if is_own or not chain.arrow:
+                is_lemma = not is_own and _is_rule(row)
+            is_step = is_own or row.differentiates or (chain.arrow and rows)
+            if chain.role is not Role.GOAL and is_step and not is_lemma:
                 rows.append(row)
         return rows
 

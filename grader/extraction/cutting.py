@@ -226,7 +226,8 @@ class _Cutter:
             return not (head.maths and last.maths) and not head.spaced and len(self._gap) == 1
         # Within `$$` a line's end is only a space, unless each line is a relation.
         is_space = all(other.text == "\n" and other.maths for other in self._gap) and not self._in_code
-        return is_space and not (passage.signs and self._line_has_relation(index))
+        goes_on_from_array = last.kind == "end" and head.kind == "begin"
+        return is_space and (goes_on_from_array or not (passage.signs and self._line_has_relation(index)))
 
     def _are_factors(self, last: Lexeme, head: Lexeme) -> bool:
         """Whether a matrix stands beside another or a bracket, each between dollar signs of its own."""

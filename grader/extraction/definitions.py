@@ -46,6 +46,9 @@ def take_definitions(
         is_announced = goes_on or (statement.is_aside and words.defines.among(statement.clause))
         macro = _macro(statement, table) if len(found) > 1 and (is_announced or not only_announced) else None
         known = macro and table.by_spelling.get(macro.spellings[0])
+        if macro and known and is_announced and known.shape == SCALAR and 0 < len(macro.over) < len(known.over):
+            # As `r_k` is beside the problem's `r_{ik}`.
+            known = None
         if macro and not known and uses.is_used(macro, statement, is_announced=is_announced):
             new.append(macro)
         elif macro and known and known.role == "defined" and is_announced and _may_restate(macro, known, found[0]):
@@ -129,7 +132,7 @@ def _follows_definition(statement: Statement, previous: Statement) -> bool:
 def _macro(statement: Statement, table: Table) -> Symbol | None:
     """Return the symbol that the statement would define, if it has the form `name = … = body`."""
     members, signs = statement.chain.members, statement.chain.signs
-    if statement.previous_word in words.tests_next:
+    if statement.previous_word in words.tests_next or statement.only_names_entries:
         return None
     if not signs or any(sign.text != "=" for sign in signs) or not is_bare_name(members[0]) or not members[-1]:
         return None

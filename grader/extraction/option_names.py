@@ -16,6 +16,7 @@ _OPERATOR_AFTER = re.compile(r"\^|/\d|[-+]\d(?!\w)| ?\+ ?\d(?!\w)")
 _VECTOR = re.compile(r"\[[-+\d. ]+(?:,[-+\d. ]+){1,99}\]|\\begin.?matrix[-+\d. &\\\n]{1,999}\\end.?matrix")
 _INFLECTED = re.compile(r"\b[a-z]{4,20}[sd]\b(?=(?P<gap>,? *)(?P<end>[.;!\n]|\Z)?)")
 _SHORT_WORD = 3
+_INSIDE_NAME = re.compile(r"(?:\w_[{(]?|\w\([^()]*\| ?)\Z")
 _DASH_BEFORE = re.compile(r"[-—] +\Z")
 
 
@@ -73,11 +74,11 @@ class OptionNames:
         return bool(self._numbers and re.fullmatch(rf"\W*{_NUMBER}\W*", text))
 
     def may_be_other(self, match: re.Match[str], before: str, after: str) -> bool:
-        """Whether it may be part of a formula, as the `n` of `2n` is, or another option's name."""
+        """Whether it may be part of a formula, as in `2n`, `c_{pos}` and `P(x|pos)`, or another option's name."""
         named = {name for spelling, name in self._spellings if spelling == match[0]}
         if len(named) > 1 or (_DASH_BEFORE.search(before) and self._is_option(f"-{match[0]}")):
             return True
-        if match[0].startswith("-") and before.endswith(("+", "+/")):
+        if _INSIDE_NAME.search(before) or (match[0].startswith("-") and before.endswith(("+", "+/"))):
             return True
         is_word = re.search(r"[^\W\d_]{2}", match[0])
         return not is_word and bool(_OPERATOR_BEFORE.search(before) or _OPERATOR_AFTER.match(after))

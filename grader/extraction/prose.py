@@ -48,6 +48,7 @@ def prose_flags(items: Sequence[Item], table: Table) -> list[bool]:
             flags[index] &= not (head.kind == "word" and head.keyword in ("if", "else", "and"))
     _flag_by_neighbours(heads, flags)
     _flag_articles(heads, flags, table)
+    _flag_slashed_words(heads, flags, table)
     _unflag_hyphenated_names(heads, flags, table)
     for index, item in enumerate(items):
         before = heads[index - 1] if index else None
@@ -185,6 +186,16 @@ def _flag_articles(heads: Sequence[Lexeme], flags: list[bool], table: Table) -> 
             flags[index] |= after.kind in ("number", "span") or (after.kind == "word" and len(after.text) > 2)
 
 
+def _flag_slashed_words(heads: Sequence[Lexeme], flags: list[bool], table: Table) -> None:
+    """Flag the slash and its words in "its mean/expectation is", where no sign makes a formula of them."""
+    for at in (at for at in range(2, len(heads) - 2) if heads[at].text == "/" and not heads[at].maths):
+        pair = heads[at - 1], heads[at + 1]
+        are_words = all(each.kind == "word" and len(each.text) > 3 for each in pair) and not pair[1].spaced
+        is_in_sentence = flags[at + 2] and (flags[at - 2] or heads[at - 2].kind == "number")
+        if are_words and is_in_sentence and not any(tuple(each.text) in table.by_spelling for each in pair):
+            flags[at - 1 : at + 2] = [True] * 3
+
+
 def _is_compound(number: Lexeme, hyphen: Lexeme, word: Lexeme | None) -> bool:
     """As "3-layer" and "k-fold" are."""
     if word is None or word.kind != "word" or hyphen.spaced or word.spaced or not number.spaced:
@@ -213,7 +224,7 @@ def _is_remark(group: Item, before: Lexeme | None, table: Table) -> bool:
         return not is_known(inside[0], table) and not words.changes_what_precedes.among([inside[0].text.lower()])
     if len(inside) == 1 and not opener.maths and re.fullmatch("ii+|i?v", inside[0].text) and opener.spaced:
         return True
-    if before and len(inside) == 1 and before.text.lower() in words.numbered_text:
+    if before and len(inside) == 1 and (before.text.lower() in words.numbered_text or _is_bare_unit(inside[0], table)):
         return True
     if before and opener.spaced and len(inside) > 2 and inside[1].text in words.copula and not inside[1].maths:
         return True
@@ -238,6 +249,11 @@ def _is_remark(group: Item, before: Lexeme | None, table: Table) -> bool:
         return True
     # One unknown word before mathematics is more likely a misspelt name than a remark.
     return all(flags[:2]) or (flags[0] and heads[0].text.lower() in words.common) or heads[0].kind == "prose"
+
+
+def _is_bare_unit(word: Lexeme, table: Table) -> bool:
+    """As in `2(bits)`. A unit that the part has was taken off before."""
+    return word.text in words.information_unit and not table.open
 
 
 def _is_gloss(heads: Sequence[Lexeme], flags: Sequence[bool], before: Lexeme, table: Table) -> bool:

@@ -22,6 +22,8 @@ from grader.lexing.vocabulary import RELATIONS
 Words = tuple[str, ...]
 """Words in lower case, and punctuation. A run of Chinese is the English word that plays its role, if there is one."""
 
+_MOST_ENTRIES = 10
+
 
 @immutable
 class Chain:
@@ -87,6 +89,15 @@ class Statement:
     @cached_property
     def is_name(self) -> bool:
         return is_bare_name(self.lexemes) and not _is_product(self.lexemes)
+
+    @property
+    def only_names_entries(self) -> bool:
+        """As `w = (w_1, w_2)` does."""
+        if not self.label or len(self.label) != 1 or len(self.chain.members) != 2:
+            return False
+        texts = (each.text for each in self.chain.members[1] if each.kind not in ("begin", "end", "break"))
+        entries = "".join(text for text in texts if text not in "()[]{},;&^T⊤")
+        return entries in (_numbered(self.label[0], count) for count in range(2, _MOST_ENTRIES))
 
     @property
     def is_listed(self) -> bool:
@@ -180,3 +191,7 @@ def sets_aside(clause: Words) -> bool:
         if word in words.leaves_aside:
             return False
     return False
+
+
+def _numbered(name: str, count: int) -> str:
+    return "".join(f"{name}_{number}" for number in range(1, count + 1))

@@ -84,7 +84,10 @@ class Wording:
         if STOP in self.words[start:at] and self.words[start - 1] != ":" and self.words[start - 1] not in words.links:
             start = 0
         before = _until_stop(self.words[max(start - _LONGEST_SENTENCE, 0) : start][::-1])[::-1]
-        return Sentence(before, _until_stop(self.words[at + 1 : at + _LONGEST_SENTENCE]), starts_line)
+        after = _until_stop(self.words[at + 1 : at + _LONGEST_SENTENCE])
+        # A sentence whose subject is a formula has no capital to show that it starts.
+        is_ended = after[:2] == (LINE, FORMULA) and words.copula.among(after[2:3])
+        return Sentence(before, () if is_ended else after, starts_line)
 
 
 def _until_stop(run: list[str]) -> Words:

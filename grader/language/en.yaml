@@ -258,7 +258,7 @@ roles:
   statistic_determinant: [determinant, det]
   statistic_trace: [trace, tr, Tr]
   # Between a name and its value, as in "w is given by …".
-  names_value: ["<copula> <before_value>?", "<copula> <before_value>? <stated_as>", equals, becomes, "<modal> be",
+  names_value: ["<value_noun>? <copula> <before_value>?", "<copula> <before_value>? <stated_as>", equals, becomes, "<modal> be",
     "can be <stated_as>"]
   stated_as: [equal to, equivalent to, given by, given as, written as, expressed as, as follows, found to be]
   modal: [will, must, should]
@@ -470,6 +470,7 @@ roles:
   fold: [fold]
   # Between the sizes of an array, as in "3 by 4".
   by_size: [by]
+  size: [size]
   column: [column, col]
   rows: [rows, row, height, h]
   columns: [columns, column, cols, width, w]

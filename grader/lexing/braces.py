@@ -2,7 +2,7 @@ r"""Braces that print nothing and hold nothing together. Equation editors put th
 
 from collections.abc import Sequence
 
-from grader.lexing.lexemes import Lexeme, group_end, text_at
+from grader.lexing.lexemes import Lexeme, group_end, text_at, top_level
 from grader.lexing.vocabulary import FUNCTIONS, OPERATORS, RELATIONS
 
 _PAIRS = {"(": ")", "[": "]", "⟨": "⟩", "{": "}"}
@@ -24,6 +24,7 @@ def without_idle_braces(lexemes: list[Lexeme]) -> list[Lexeme]:
     if not any(each.text == "{" for each in lexemes):
         return lexemes
     lexemes = _without_empty_scripts(lexemes)
+    lexemes = _without(lexemes, [pair for pair in _closings(lexemes).items() if _holds_a_row(lexemes, *pair)])
     for tests in ((_fills_bracket, _fills_cell), (_hides_argument, _holds_no_value, _carries_script)):
         ends = {start: end for start, end in _closings(lexemes).items() if start and lexemes[start].maths}
         seconds = {end + 1 for start, end in ends.items() if lexemes[start - 1].text in _TAKE_TWO}
@@ -58,6 +59,17 @@ def _closings(lexemes: Sequence[Lexeme]) -> dict[int, int]:
         elif each.text == "}" and opened:
             found[opened.pop()] = at
     return found
+
+
+def _holds_a_row(lexemes: Sequence[Lexeme], start: int, end: int) -> bool:
+    """As in `{a = b} \\\\ {= c}`, which programs that read formulas from pictures write."""
+    if not (start and lexemes[start].maths) or end == start + 1:
+        return False
+    before = lexemes[start - 1]
+    starts_row = before.kind in ("span", "break") or before.text == "⇒"
+    goes_on = lexemes[start + 1].text == "=" and not _is_argument(lexemes, start)
+    inside = (each.text for _, each in top_level(lexemes[start + 1 : end]))
+    return goes_on or (starts_row and any(text in RELATIONS for text in inside))
 
 
 def _fills_bracket(lexemes: Sequence[Lexeme], start: int, end: int) -> bool:

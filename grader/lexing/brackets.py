@@ -131,7 +131,7 @@ def _opens_angle(lexemes: Sequence[Lexeme], start: int, before: Sequence[Lexeme]
     texts = _within_group(lexemes, start)
     inside = texts[: texts.index(">")] if ">" in texts else []
     return (
-        inside.count(",") == 1
+        (inside.count(",") == 1 or ("," in inside and bool(before) and before[-1].text == "="))
         and not (RELATIONS | {"&", "\\\\", "\n", ";", *_PYTHON_KEYWORDS}).intersection(inside)
         and not any(text >= "\u3400" and text.isalpha() for text in inside)
         and not _has_right_side(lexemes, start, before)
@@ -147,7 +147,18 @@ def with_angles(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     """Turn `<a, b>` into proper brackets, so that it is not cut as two inequalities."""
     out = list(lexemes)
     for index, lexeme in enumerate(out):
+        if lexeme.text == "<" and not (index and _ends_operand(out[index - 1])):
+            _part_closer_from_sign(out, index + 1)
         if lexeme.text == "<" and index + 1 < len(out) and _opens_angle(out, index + 1, out[max(index - 1, 0) : index]):
             end = next(index + at for at, other in top_level(out[index : index + 1 + _LOOK_AHEAD]) if other.text == ">")
             out[index], out[end] = replace(lexeme, text="⟨"), replace(out[end], text="⟩")
     return out
+
+
+def _part_closer_from_sign(lexemes: list[Lexeme], start: int) -> None:
+    """In `<a, b>= 0`, where nothing stands before the `<`, the `>=` is two signs."""
+    texts = _within_group(lexemes, start)
+    if next((text for text in texts if text in RELATIONS), "") == "≥" and "," in texts[: texts.index("≥")]:
+        at = next(start + at for at, each in top_level(lexemes[start : start + _LOOK_AHEAD]) if each.text == "≥")
+        if (sign := lexemes[at]).span.end - sign.start == len(">="):
+            lexemes[at : at + 1] = [mark(">", sign), mark("=", sign)]

@@ -1,12 +1,24 @@
 """The LaTeX that only changes how a formula looks: fonts, sizes, colours, alignment and annotations."""
 
 import re
+from dataclasses import replace
 from itertools import takewhile
 
 from grader.expr.errors import Unreadable
 from grader.lexing.braces import without_braces_around_arrays, without_idle_braces
 from grader.lexing.faults import LexingFault
-from grader.lexing.lexemes import BOLD, EVALUATED, INCOMPLETE, Lexeme, group_end, joined_text, mark, opens, top_level
+from grader.lexing.lexemes import (
+    BOLD,
+    EVALUATED,
+    INCOMPLETE,
+    Lexeme,
+    group_end,
+    joined_text,
+    mark,
+    opens,
+    text_at,
+    top_level,
+)
 from grader.lexing.vocabulary import ACCENT_COMMANDS, FUNCTIONS, LETTERS, OPERATORS, RELATIONS, set_of
 
 _FONTS = set_of(
@@ -21,6 +33,7 @@ _SILENT = set_of(
     "scriptscriptstyle IEEEyesnumber IEEEnonumber bfseries itshape upshape rmfamily normalfont tt sl sc em mit bbf "
     "scriptstyle limits nolimits bf rm it cal sf nonumber notag hline large Large small strut mathstrut allowbreak"
 )
+_TAKE_ONE = {"sqrt", "boxed", "underbrace", *_FONTS, *_TEXTS, *ACCENT_COMMANDS}
 _WITH_SILENT_ARGUMENT = set_of("color textcolor hspace vspace label phantom vphantom")
 _REMARKS = set_of("tag overset stackrel")
 _BRACES = {"{": 1, "}": -1}
@@ -34,8 +47,46 @@ _LONGEST_EVALUATED = 500
 
 def without_styling(lexemes: list[Lexeme]) -> list[Lexeme]:
     """Drop what carries no meaning, put accents on their letters, and note which lexemes stand in maths mode."""
-    tidy = _Tidier(without_braces_around_arrays(lexemes)).lexemes()
-    return without_idle_braces(_without_repeated_signs(tidy))
+    tidy = _Tidier(without_braces_around_arrays(_without_idle_line_ends(lexemes))).lexemes()
+    return _with_bases_parted(without_idle_braces(_without_repeated_signs(tidy)))
+
+
+def _with_bases_parted(lexemes: list[Lexeme]) -> list[Lexeme]:
+    r"""A subscript with no braces is one character, so `\log_20.5` is the logarithm of 0.5 to the base 2."""
+    for at in reversed([at for at, each in enumerate(lexemes[:-2]) if each.text == "log"]):
+        sign, run = lexemes[at + 1 : at + 3]
+        if sign.text == "_" and run.kind == "number" and run.text[0] == "2" and run.text[1:2].isdigit():
+            base = replace(run, text="2", end=run.start + 1)
+            lexemes[at + 2 : at + 3] = [base, replace(run, text=run.text[1:], start=base.end, spaced=True)]
+    return lexemes
+
+
+def _without_idle_line_ends(raw: list[Lexeme]) -> list[Lexeme]:
+    r"""A line of the source may end where TeX still waits for an argument, as after `\frac` or its numerator."""
+    if not any(each.text == "\n" for each in raw):
+        return raw
+    numerators = set()
+    out: list[Lexeme] = []
+    opened: list[bool] = []
+    for at, lexeme in enumerate(raw):
+        before, after = out[-1] if out else lexeme, raw[min(at + 1, len(raw) - 1)]
+        if lexeme.text == "\n" and _is_argument_due(before, after, is_numerator=before.start in numerators):
+            continue
+        if lexeme.text == "{":
+            opened.append(before.text in ("\\frac", "\\binom"))
+        elif lexeme.text == "}" and opened and opened.pop():
+            numerators.add(lexeme.start)
+        out.append(lexeme)
+    return out
+
+
+def _is_argument_due(before: Lexeme, after: Lexeme, *, is_numerator: bool) -> bool:
+    if before.text == "⦃":
+        return after.kind == "begin"
+    takes_one = before.text in ("\\frac", "\\binom", "^", "_") or (
+        before.kind == "command" and before.text in _TAKE_ONE
+    )
+    return after.text == "{" and (takes_one or is_numerator)
 
 
 def _without_repeated_signs(lexemes: list[Lexeme]) -> list[Lexeme]:
@@ -172,6 +223,10 @@ class _Tidier:
         if self._out and (opens(self._out[-1]) or self._out[-1].text in ("|", "‖")):
             return False
         inside = self._raw[begin + 1 : begin + _LONGEST_EVALUATED]
+        if text_at(inside, 0) == "{" and self._raw[begin].text == "array":
+            # Past the columns, a first row may be in braces of its own.
+            inside = [each for each in inside[group_end(inside, 0) + 1 :] if each.text != "\n"]
+            inside = inside[1:] if text_at(inside, 0) == "{" else inside
         heads = takewhile(lambda each: each.kind != "end", (each for _, each in top_level(inside)))
         return any(each.text in RELATIONS for each in heads)
 

@@ -1,12 +1,27 @@
 """Finding the brackets that have no partner, so that one typo spoils its own formula and not the rest of the page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from grader.lexing.lexemes import Lexeme, closes, opens
 from grader.lexing.vocabulary import RELATIONS
 
 _DELIMITERS = ("$", "$$", "\\(", "\\)", "\\[", "\\]", "")
 """The empty one is the edge of an environment such as `align`."""
+
+
+def with_late_brackets_inside(lexemes: list[Lexeme]) -> list[Lexeme]:
+    """In `$f(x$)` the bracket closes just outside its formula. On the page that does not show. Changes the list."""
+    depth = 0
+    for at, lexeme in enumerate(lexemes[:-1]):
+        if lexeme.kind == "span" and lexeme.text == "$":
+            late = lexemes[at + 1]
+            if depth == 1 and not lexeme.maths and late.text == ")" and not late.spaced:
+                lexemes[at : at + 2] = [replace(late, maths=True), lexeme]
+            depth = 0
+        elif lexeme.maths:
+            depth += (lexeme.text == "(") - (lexeme.text == ")")
+    return lexemes
 
 
 def mark_strays(lexemes: Sequence[Lexeme]) -> None:

@@ -102,6 +102,10 @@ class Resolver(Context):
             )
         if head.text == "⟨" and suffixes and [each.text for each in suffixes[0].walk()][-1] == "F":
             suffixes = suffixes[1:]
+        if head.text == "⟨" and suffixes and suffixes[0].text == "_" and len(head.parts) == 2:
+            left, right = map(self.value, head.parts)
+            if ops.is_vector(right) and (metric := self._metric(suffixes[0].parts[1].parts[0], right)):
+                return scripted(self, ops.dot(left, ops.multiply(metric, right)), suffixes[1:])
         if head.rule == "group" and suffixes and (node := evaluated(self, head, suffixes)):
             return node
         return scripted(self, self._primary(head), suffixes)
@@ -199,6 +203,8 @@ class Resolver(Context):
             return arrays.bracketed_list(self, group.parts, may_be_product=group.text == "(")
         items = [self.value(item) for item in group.parts]
         if group.text == "⟨":
+            if len(items) > 2 and all(map(ops.is_scalar, items)):
+                return ops.listed(items)
             if len(items) != 2:
                 raise Unreadable(TreeFault.INNER_PRODUCT)
             if 1 not in items[0].shape and items[0].shape == items[1].shape:

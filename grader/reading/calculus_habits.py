@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from grader.expr.latex import latex
+from grader.expr.operators.arrays import ENTRY
 from grader.expr.operators.binders import DERIVATIVE, LET
 from grader.expr.shapes import dims
 from grader.expr.symbols import SCALAR, Dim, Domain, Range, Symbol, Table
@@ -79,6 +80,13 @@ def indices_of_entries(lexemes: Sequence[Lexeme], start: Node, table: Table) -> 
     for place, (letter, size) in enumerate(found.items()):
         if letter.isalpha() and not table.letter(letter):
             yield Symbol(letter, ((letter,),), domain=Domain("index", range=Range(1, size)), dummy=True, place=place)
+
+
+def by_entry(line: Node) -> Node:
+    """`(∇f)_k` as `∂f/∂x_k`. Any other line is returned as it is."""
+    if not (is_op(line, ENTRY) and is_op(gradient := line.args[0], DERIVATIVE) and gradient.args[0].shape == SCALAR):
+        return line
+    return DERIVATIVE(gradient.args[0], ENTRY(gradient.args[1], *line.args[1:]))
 
 
 def with_chain_rule_undone(lexemes: Sequence[Lexeme]) -> list[Lexeme]:

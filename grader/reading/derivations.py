@@ -149,11 +149,13 @@ def read_working(
 
 
 def _with_equations_restored(document: Document, table: Table) -> Document:
-    """`x^2 = 4` and `k (1 - x) = 2` are equations in the problem's `x`, and define no new name."""
+    """`x^2 = 4`, `k (1 - x) = 2` and `P(A ∪ B) = …` are equations in the problem's terms, and define no new name."""
 
     def is_formula(spelling: Spelling | None) -> bool:
         if not spelling:
             return False
+        if table.has_chance and spelling[0] in ("p", "P") and spelling[1:2] == ("(",):
+            return True
         is_power = spelling[1:2] == ("^",) and spelling[-1][0] in "T0123456789" and table.letter(spelling[0])
         return bool(is_power) or (spelling[1:2] in (("(",), ("[",)) and not {"+", "-"}.isdisjoint(spelling))
 
@@ -305,7 +307,7 @@ class _Reader:
             and not self._has_own_convention(reading)
         )
         other, is_call = self._other_reading(lexemes, reading), is_bare_name(lexemes) and lexemes[-1].text in ")]"
-        return Line(sign, reading, span, is_sure=is_sure, other=other, is_call=is_call)
+        return Line(sign, calculus_habits.by_entry(reading), span, is_sure=is_sure, other=other, is_call=is_call)
 
     def _has_own_convention(self, line: Node) -> bool:
         """A problem's bare `log` may be taken to any base, and `‖x‖` may be the norm that it defines by `|x_i|`."""

@@ -104,6 +104,8 @@ def _read(lexed: Lexed, table: Table, subject: Node | None, *, whole: bool, aske
     if is_solving and subject and used and alternatives == [[]] and not misfits:
         # All that was said is that the unknown is real.
         alternatives = [[(always(subject), False)]]
+    if not all(alternatives) and misfits and not whole and document.has_words and document.statements[1:]:
+        raise Unreadable(ReadingFault.MAY_BE_WORK, misfits[0].span, cause=misfits[0].message)
     if not all(alternatives) or (whole and misfits):
         raise misfits[0] if misfits else Misfit(SelectionFault.NO_RELATION)
     for bystander in claim.bystanders:

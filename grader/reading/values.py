@@ -208,6 +208,7 @@ def _read_document(document: Document, table: Table, form: Form) -> Reading:
             _of_remark(claim.remark, table, form),
             own.otherwise_separated(last, document.text),
             _in_other_multiples(values[-1], form),
+            _factors_of(values[-1]) if form.numeric else (),
             _reordered(values[-1]) if claim.is_order_assumed() else (),
             own.otherwise_divided(claim),
             own.reaching_further(claim, last),
@@ -229,6 +230,12 @@ def _from_others(value: Value, others: Iterable[Value], form: Form) -> Iterator[
             terms.append(other.node)
     for count in {1, len(terms)} if terms else ():
         yield replace(value, node=ops.add([value.node, *terms[-count:]]))
+
+
+def _factors_of(value: Value) -> Iterator[Value]:
+    """A matrix that is written as a product may be a decomposition, of which one factor is asked for."""
+    is_decomposed = is_op(value.node, PRODUCT) and sum(1 not in each.shape for each in value.node.args) > 1
+    return (replace(value, node=each) for each in value.node.args if is_decomposed)
 
 
 def _of_remark(remark: str, table: Table, form: Form) -> Iterator[Value]:

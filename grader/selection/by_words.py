@@ -36,6 +36,8 @@ def by_words(page: Page, pool: Sequence[Statement]) -> Finding:
     values = [each for each in pool if page.form.numeric or page.may_be_value(each) or not each.inline or each.is_aside]
     found = _without_work(page, candidates_among(values or pool, page.document, page.table, page.form))
     found = found if page.are_entries(found) else without_inputs(page, found)
+    if len(found) > 1 and _are_boxed_apart(page, found) and _are_steps(page, found):
+        return Finding(found[-1:], is_sure=False)
     if len(found) < 2 or page.are_entries(found) or _are_boxed_apart(page, found):
         return Finding(found, is_sure=not found or not _has_result_after(page, found[-1], pool))
     forward = [each for each in found if page.is_put_forward(each)] or found
@@ -216,3 +218,11 @@ def _has_result_after(page: Page, final: Statement, pool: Sequence[Statement]) -
 
 def _are_boxed_apart(page: Page, found: Sequence[Statement]) -> bool:
     return len(page.document.boxes) > 1 and page.document.is_boxed(found[-1].lexemes)
+
+
+def _are_steps(page: Page, boxed: Sequence[Statement]) -> bool:
+    """Whether each box ends the work on a thing of its own, and the last one's work takes in an earlier result."""
+    names = {joined_text(each.chain.members[0]) for each in boxed if each.chain.members[2:]}
+    work = "".join(map(joined_text, boxed[-1].chain.members[1:-1]))
+    is_used = any(joined_text(each.chain.members[-1]) in work for each in boxed[:-1])
+    return len(names) == len(boxed) and is_used and not page.are_entries(boxed)

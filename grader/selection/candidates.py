@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from grader.expr.symbols import SCALAR, Table
+from grader.extraction.asked import is_topic
 from grader.extraction.form import Form
 from grader.extraction.statements import Document, Statement
 from grader.extraction.wording import STOP
@@ -145,8 +146,10 @@ def _is_subject(statement: Statement) -> bool:
 
 
 def _is_a_result(aside: Statement) -> bool:
-    """As a displayed formula after "Substituting this:" is."""
-    return not aside.inline and aside.previous_word == ":" and words.applies.among(aside.clause)
+    """As a displayed formula after "Substituting this:" or "… with the density" is."""
+    is_means = words.applies.among(aside.clause) and aside.previous_word == ":"
+    is_described = words.adds_condition.among(aside.clause[-4:-1]) and is_topic(aside.previous_word)
+    return not aside.inline and (is_means or is_described)
 
 
 def _is_bound(statement: Statement) -> bool:
@@ -199,5 +202,5 @@ def works_out_a_bound(statement: Statement, form: Form) -> bool:
     """As `P ≤ v/100 = 0.29` does, where an upper bound is asked for."""
     first, *later = [sign.text for sign in statement.chain.signs] or [""]
     asks = words.asks_for_upper_bound if first in ("≤", "<") else words.asks_for_lower_bound
-    is_bound = first in ("≤", "<", "≥", ">") and set(later) <= {"="} and not statement.is_aside
+    is_bound = first in ("≤", "<", "≥", ">") and set(later) <= {"=", first} and not statement.is_aside
     return is_bound and form.shape == SCALAR and asks.find(form.asked.text.lower()) is not None

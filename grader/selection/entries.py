@@ -15,10 +15,11 @@ from grader.lexing.lexemes import split, top_level
 from grader.selection.assertions import clause_before
 from grader.selection.captions import as_asked, captioned_orders
 from grader.selection.faults import SelectionFault
-from grader.selection.labels import Fit, label_of
+from grader.selection.labels import Fit, label_of, names_exactly
 
 _SENTENCE_END = re.compile(r"[.;\n]")
 _WORD = re.compile(r"[^\W\d_]+")
+_SUBSCRIPT = re.compile(r"_\{?[a-z]\b")
 _DERIVATIVE = re.compile(r"(?:\\frac)?[∂d]\w*/?[∂d](\w+)")
 _NUMBERED_WORD = re.compile(r"[a-z]{2,30}[-_ ]?\d{1,3}\b")
 _LETTER = re.compile(r"(?<=[a-z]{2} )\$?([A-Z])\$?(?= [a-z]|:)")
@@ -68,7 +69,7 @@ def shared_entries(statement: Statement, document: Document, form: Form) -> list
         return None
     names = [quantity_of(each) for each in statement.chain.members[:-1]]
     said = [[each.argument.lower(), each.text.lower()] for each in names]
-    if {entry_labelled(each, form.labels) for each in said} >= set(range(count)):
+    if {entry_labelled(each, form.labels) for each in said} >= set(range(count)) or _names_all(statement, form):
         return [0] * count
     clause = clause_before(document.sentence(statement))
     if not words.every_entry.among(clause) and not (len(names) >= count and all(each.name for each in names[:count])):
@@ -76,6 +77,24 @@ def shared_entries(statement: Statement, document: Document, form: Form) -> list
     rest = [word for word in clause if word not in words.leads_shared_value]
     is_plain = all(is_topic(word) for word in rest) and topics_of(rest) <= form.asked.topics
     return [0] * count if is_plain and not statement.has_relation else Unreadable(SelectionFault.ENTRIES_UNCLEAR)
+
+
+def shared_statement(statements: Sequence[Statement], table: Table, form: Form) -> Statement | None:
+    """The last statement about any quantity of "Give a and b", if it is `a = b = 2`."""
+    listed = form.asked.listed if form.shape == (len(form.asked.listed), 1) else ()
+    about = (
+        each
+        for each in reversed(statements)
+        if each.has_sign("=") and any(label_of(each, asked, table).fit > Fit.UNKNOWN for asked in listed)
+    )
+    last = next(about, None)
+    return last if last and _names_all(last, form) and not any(each.is_alternative for each in statements) else None
+
+
+def _names_all(statement: Statement, form: Form) -> bool:
+    names, listed = statement.chain.members[:-1], form.asked.listed
+    is_equation = all(sign.text == "=" for sign in statement.chain.signs) and len(listed) == form.entry_count
+    return is_equation and all(any(names_exactly(each, asked) for each in names if each) for asked in listed)
 
 
 def numbered_entries(statements: Sequence[Statement], form: Form) -> list[Statement]:
@@ -121,7 +140,8 @@ def is_reordered(text: str, value: Span, labels: Labels) -> bool:
     before = words.starts_clause.split(_SENTENCE_END.split(text[: value.start])[-1])[-1]
     after = words.ends_clause.split(_SENTENCE_END.split(text[value.end :], maxsplit=1)[0])[0]
     for clause in (before, after):
-        said = [at for word in _WORD.findall(clause.lower()) if (at := entry_labelled([word], labels)) is not None]
+        spoken = _WORD.findall(_SUBSCRIPT.sub("", clause.lower()))
+        said = [at for word in spoken if (at := entry_labelled([word], labels)) is not None]
         if len(said) == len(set(said)) == len(labels) and said != sorted(said):
             return True
     return False

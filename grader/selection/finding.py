@@ -22,7 +22,7 @@ from grader.selection.assertions import is_linked, offers_alternative
 from grader.selection.by_label import by_label, named_among
 from grader.selection.by_words import by_words
 from grader.selection.candidates import is_a_shape, is_announced, is_mention
-from grader.selection.entries import is_unsolved, listed_entries, numbered_entries
+from grader.selection.entries import is_unsolved, listed_entries, numbered_entries, shared_statement
 from grader.selection.fragments import is_fragment
 from grader.selection.iterates import last_iterate
 from grader.selection.labels import Fit, Label, is_adjoint, label_of, names_exactly, spoken_label, with_entry_indices
@@ -52,7 +52,9 @@ def find(document: Document, table: Table, form: Form) -> Finding:
         settings = [each for each in whole if quantity_of(each.lexemes).text in form.asked.conditions]
         remarks = [*remarks, *settings] if len({*remarks, *settings}) < len(whole) else remarks
     whole = [each for each in whole if each not in remarks]
-    whole = [each for each in whole if not _only_names_derivative(each, form)] or whole
+    whole = [each for each in whole if not (_only_names_derivative(each, form) or each.only_names_entries)] or whole
+    if shared := shared_statement([each for each in everything if each not in remarks], table, form):
+        return Finding([shared], labels={shared: Label(Fit.UNKNOWN)}, is_sure=shared is everything[-1])
     if entries := listed_entries([each for each in everything if each not in remarks], table, form):
         is_sure = max(entries, key=lambda each: each.span) is everything[-1]
         return Finding(entries, labels=dict.fromkeys(entries, Label(Fit.UNKNOWN)), is_sure=is_sure, is_ordered=True)
@@ -129,6 +131,8 @@ def _labels(whole: Sequence[Statement], document: Document, table: Table, form: 
         link = " ".join(word for word in between if word not in (",", ":", LINE, STOP))
         is_heading = between[:1] == [":"] and not link and subject.previous_word in words.for_range
         is_named = link in words.names_value and (not subject.is_aside or words.respect.among(subject.before[-2:]))
+        # "This yields $w$ as …"
+        is_named |= link in words.leads_on and words.leads_to.among(subject.before[-3:])
         if (is_heading or is_named) and not (subject.has_relation or value.label):
             # "X is n × d" gives a shape.
             is_value = form.numeric or document.sentence(value).starts_line or not is_a_shape(value)
@@ -184,6 +188,11 @@ def _among(page: Page, pool: Sequence[Statement], whole: Sequence[Statement]) ->
     if len(whole) == 1:
         return Finding(pool)
     named = named_among(page, pool)
+    if page.form.numeric and named and not any(map(page.may_be_value, named)):
+        # A rule in letters may stand above the numbers that come of it.
+        numbers = [each for each in pool[pool.index(named[-1]) + 1 :] if page.is_put_forward(each)]
+        if numbers and not any(each.is_aside or each.label for each in numbers) and not numbers[0].inline:
+            return replace(by_words(page, numbers), is_sure=False)
     # The question may seem to name only a tuple's first entry.
     if len(named) == 1 and named[0] in (entries := labelled_entries(page, pool)):
         return Finding(entries, is_sure=len(entries) == len(pool))

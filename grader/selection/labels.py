@@ -22,6 +22,8 @@ _INVERTIBLE = ("log", "ln", "exp")
 _ENCLOSING = ("\\frac", "sqrt")
 _LONGEST_SCALED = 30
 """In lexemes."""
+_IS_TRUE = re.compile(r"=(?:T|[Tt]rue)(?=[|)])")
+"""`P(A | B)` may stand for `P(A = T | B)`."""
 _MOMENTS = {"mean", "variance", "covariance"}
 _OF_MATRICES = {"rank", "determinant", "trace"}
 
@@ -63,6 +65,10 @@ def label_of(statement: Statement, asked: Asked, table: Table) -> Label:
     if not signs or signs[0].text != "=" or not (asked.quantities or asked.siblings):
         return Label(Fit.UNKNOWN)
     first, *others = (_label(member, asked, table) if member else Label(Fit.UNKNOWN) for member in members[:-1][:2])
+    is_shared = is_bare_name(members[0]) and len(members) > 2 and signs[1].text == "="
+    if first.fit is Fit.OTHER and is_shared and names_exactly(members[1], asked):
+        # As in `w_1 = w_2 = 3`.
+        return others[0]
     if first.fit is not Fit.UNKNOWN:
         return first
     # In `a + b = x` the label stands last.
@@ -202,6 +208,8 @@ def _compared(given: Quantity, wanted: Quantity, table: Table, near: Lexeme) -> 
         return Label(Fit.EXACT)
     if given.outline == wanted.outline != "" and not (given.name and wanted.name):
         return Label(Fit.LOOSE)
+    if given.argument and given.text == _IS_TRUE.sub("", wanted.text, count=1):
+        return Label(Fit.LOOSE)
     if _is_conditioned_otherwise(given, wanted) or has_other_arguments(given, wanted):
         return _RELATED
     if (fit := _of_statistics(given, wanted)) is not None:
@@ -275,7 +283,11 @@ def _has_other_argument(given: Quantity, wanted: Quantity) -> bool:
 
 
 def _is_same_base(one: Named, other: Named) -> bool:
-    return one.base == other.base or (one.is_word and one.base.lower() == other.base.lower())
+    return (
+        one.base == other.base
+        or {one.base, other.base} == {"w", "ω"}
+        or (one.is_word and one.base.lower() == other.base.lower())
+    )
 
 
 def _of_derivatives(given: Quantity, wanted: Quantity, table: Table, near: Lexeme) -> Label:

@@ -11,14 +11,18 @@ from grader.extraction.statements import Statement
 from grader.language.lexicon import words
 from grader.lexing.lexemes import joined_text
 from grader.selection.assertions import clause_before
+from grader.selection.entries import shared_entries
 from grader.selection.page import Page
 
 
 def labelled_entries(page: Page, pool: Sequence[Statement]) -> list[Statement]:
     """On a page of work, the last statement about each entry of a tuple, if each has one."""
-    labels, last = page.form.labels, {}
+    labels, last = page.form.labels, dict[int | None, Statement]()
     for statement in pool if len(pool) >= len(labels) > 1 and not page.form.is_dimensions else ():
         if statement.has_relation and not statement.is_supposed:
+            if shared_entries(statement, page.document, page.form) == [0] * len(labels):
+                last = dict.fromkeys(range(len(labels)), statement)
+                continue
             label = statement.chain.members[0]
             quantity = quantity_of(label)
             written = [*(each.text.lower() for each in label[:1]), quantity.statistic]
@@ -27,7 +31,7 @@ def labelled_entries(page: Page, pool: Sequence[Statement]) -> list[Statement]:
                 statement
             )
     found = [last[entry] for entry in range(len(labels)) if entry in last]
-    return sorted(found, key=lambda each: each.span) if len(found) == len(labels) else []
+    return sorted(set(found), key=lambda each: each.span) if len(found) == len(labels) else []
 
 
 def listed_entries(page: Page, pool: Sequence[Statement]) -> list[Statement]:

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from grader.expr.errors import Misfit, NotationError, Span, Unreadable
 from grader.expr.symbols import SCALAR, Spelling, Table
+from grader.extraction.asked import is_topic
 from grader.extraction.counts import in_digits
 from grader.extraction.form import Form
 from grader.extraction.statements import Document, Statement
@@ -18,7 +19,7 @@ from grader.immutable import immutable
 from grader.language.lexicon import words
 from grader.language.units import is_memory_unit
 from grader.lexing.heads import is_bare_name
-from grader.lexing.lexemes import APPROXIMATE, ENTRYWISE, Lexeme, group_end, span_of, split
+from grader.lexing.lexemes import APPROXIMATE, ENTRYWISE, Lexeme, group_end, joined_text, span_of, split
 from grader.lexing.scanner import scan
 from grader.lexing.vocabulary import FUNCTIONS, LETTERS
 from grader.selection import qualifiers
@@ -299,6 +300,9 @@ def _sides(statement: Statement, label: Label, setting: _Setting) -> tuple[list[
     is_compared = len(signs) > 1 and (signs[-1].text == "≠" or (form.numeric and signs[-1].text != "=" and is_plain))
     if is_compared and len(members) > len(signs):
         members = members[:-1]
+    # The result may be given its name at the end, as in `… = \text{mode}`.
+    if len(members) > 2 and _is_asked_noun(joined_text(members[-1]).strip("{}") or " ".join(statement.after), form):
+        members = members[:-1]
     # A derivative that was worked out may be set to zero in the same line.
     is_set_to_zero = label.fit > Fit.UNKNOWN and statement.equals_zero and len(members) > 2 and not form.numeric
     if is_set_to_zero or (label.is_last and members[0]):
@@ -306,7 +310,8 @@ def _sides(statement: Statement, label: Label, setting: _Setting) -> tuple[list[
     if document.is_boxed(statement.lexemes):
         members = members[: 1 + max((at for at, member in enumerate(members) if document.is_boxed(member)), default=0)]
     if works_out_a_bound(statement, form):
-        members, signs = members[1:], signs[1:]
+        start = max(at for at, sign in enumerate(signs, 1) if sign.text != "=")
+        members, signs = members[start:], signs[start:]
     if unequal := [sign for sign in signs[: len(members) - 1] if sign.text != "="]:
         return [], Unreadable(SelectionFault.INEQUALITY_FOR_VALUE, unequal[0].span)
     if not members[-1]:
@@ -334,6 +339,10 @@ def _sides(statement: Statement, label: Label, setting: _Setting) -> tuple[list[
         if member
     ]
     return sides[::-1], None
+
+
+def _is_asked_noun(word: str, form: Form) -> bool:
+    return len(word) > 3 and word.lower() in form.asked.words and is_topic(word.lower()) and word not in LETTERS
 
 
 def _is_asked_unit(word: str, form: Form) -> bool:

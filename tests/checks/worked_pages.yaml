@@ -711,3 +711,218 @@ an entry whose own term is set apart from a sum:
   milestones: [A u]
   correct:
     - $\frac{\partial f}{\partial u_i} = \sum_{k=1, k \ne i}^n u_k A_{ik} + \sum_{k=1, k \ne i}^n u_k A_{ki} + 2 u_i A_{ii} = \sum_k u_k (A_{ik} + A_{ki})$, so $\nabla_u f = (A + A^T) u$.
+
+a number whose source is broken or braced in odd places:
+  question: What is the entropy $H$, in bits?
+  part: {kind: number}
+  key: 2
+  correct:
+    - "$H = \\frac\n  {4}\n  {2}$"
+    - "$H = \\sqrt\n{4}$"
+    - $H = -4 \cdot 0.25\log_20.25$
+    - $\log_24$
+    - H = 2(bits)
+    - H = 2 \
+    - $H = \log_2(4$)
+    - "\\begin{equation}\\begin{array}{l}{H = 1 + 1} \\\\ {= 2}\\end{array}\\end{equation}"
+    - "\\begin{equation}{H = 4/2}\n{= 2}\\end{equation}"
+    - "Its entropy/uncertainty is 2."
+    - $H = 1 + 1 = 2 = \text{entropy}$
+  wrong:
+    - $\log_28$
+  person:
+    - $H = 1 + 1 = 2 = \text{loss}$
+
+boxes around the steps on the way:
+  question: How many are there in all?
+  part: {kind: number}
+  key: 14
+  correct:
+    - "$\\boxed{a = 9 - 2 = 7}$\n\n$\\boxed{b = 2 \\cdot 7 = 14}$"
+  person:
+    - "$\\boxed{a = 5 - 2 = 3}$\n\n$\\boxed{b = 2 \\cdot 7 = 14}$"
+
+a rule in letters above its table:
+  question: Give the shares $r_{nk}$, with a row for each point.
+  part: {kind: number}
+  key: "[[0.1, 0.9], [0.8, 0.2]]"
+  correct:
+    - "$$r_{nk} = \\frac{p_k}{\\sum_j p_j}$$\nWe get:\n\n| | A | B |\n|-|-|-|\n| x | 0.1 | 0.9 |\n| y | 0.8 | 0.2 |"
+
+one value for two names:
+  question: Give the weights $\alpha_1$ and $\alpha_2$.
+  part: {kind: number}
+  key: (1/4, 1/4)
+  correct:
+    - The constraint is $\alpha_1 - \alpha_2 = 0$. So $\alpha_1 = \alpha_2 = 1/4$, and $w = 3$, $b = 0$.
+  wrong:
+    - The constraint is $\alpha_1 - \alpha_2 = 0$. So $\alpha_1 = \alpha_2 = 1/2$.
+    - $\alpha_1 = \alpha_2 = 1/4$ or $\alpha_1 = \alpha_2 = 1/2$
+
+one value for a name and its neighbour:
+  question: Give the weight $\alpha_2$.
+  part: {kind: number}
+  key: 1/4
+  correct:
+    - By symmetry $\alpha_1 = \alpha_2 = 1/4$. Then $w = 3$.
+
+one value for two labelled entries:
+  question: Give the slope and the offset.
+  part: {kind: number, labels: [[a, slope], [b, offset]]}
+  key: (2, 2)
+  correct:
+    - We have $a + b = 4$ and $c = 7$. So $a = b = 2$. Then $d = 9$.
+
+a vector in other dress:
+  question: Give the weights $w$.
+  part: {kind: number}
+  key: (-1, 2, 0)
+  correct:
+    - $w = <-1, 2, 0>$
+    - $\omega = (-1, 2, 0)$, where the margin is $\gamma = 3$. The point $(1, 1, 1)$ lies on it.
+    - "Write $w = \\begin{bmatrix} w_1 \\\\ w_2 \\\\ w_3 \\end{bmatrix}$. We need\n$$w_2 \\ge 2$$\nHence $w_1 = -1, w_2 = 2, w_3 = 0$\n$$w^* = (-1, 2, 0)$$"
+    - "$$w = -\\begin{bmatrix} 1 & 0 \\\\ 0 & 1 \\\\ 0 & 0 \\end{bmatrix}\n\\begin{bmatrix} 1 \\\\ -2 \\end{bmatrix}$$"
+
+a factor of a decomposition:
+  question: Give the diagonal factor.
+  part: {kind: number}
+  key: "[[2, 0], [0, 3]]"
+  person:
+    - $\begin{pmatrix} 1 & 0 \\ 4 & 1 \end{pmatrix} \begin{pmatrix} 2 & 0 \\ 0 & 3 \end{pmatrix} \begin{pmatrix} 1 & 4 \\ 0 & 1 \end{pmatrix}$
+
+the shape of a matrix whose name has the letters of width and height:
+  question: What is the shape of $W_h$?
+  part: {kind: number, dimensions: true}
+  key: (10, 50)
+  correct:
+    - The shape of $W_h$ is $(10, 50)$
+    - $W_h$ shape is $(10, 50)$ and $b_h$ shape is $(1, 50)$
+  wrong:
+    - "50"
+
+the size of a square kernel:
+  question: What is the size of the kernel?
+  part: {kind: number, dimensions: true}
+  key: (5, 5)
+  person:
+    - The kernel size is 5.
+
+an event that is named without its value:
+  question: Compute $P(C = T | S = T)$.
+  part: {kind: number}
+  key: 0.2
+  correct:
+    - "For C = T\n$$= 0.1 \\alpha$$\nFor C = F\n$$= 0.4 \\alpha$$\n$$P(C | S = T) = 0.1/0.5 = 0.2$$"
+
+a bound that is reached in two steps:
+  question: Give an upper bound on the error.
+  part: {kind: number}
+  key: 0.25
+  correct:
+    - $P \le v/t^2 \le 4/16 = 0.25$
+
+cases that leave out their boundary:
+  question: Give the slope of $\max(0, x)$.
+  part: {kind: formula}
+  symbols: {x: real}
+  key: 1\{x > 0\}
+  correct:
+    - \begin{cases} 0 & \text{if } x < 0 \\ 1 & \text{else if } x > 0 \\ 0 & \text{else} \end{cases}
+  wrong:
+    - \begin{cases} 0 & x < -1 \\ 1 & x > 0 \end{cases}
+    - \begin{cases} 1 & x < 0 \\ 0 & x > 0 \end{cases}
+  person:
+    - \begin{cases} 0 & x < 0 \\ 1 & x > 0 \end{cases}
+
+inner products in other dress:
+  question: Give the form $q$.
+  part: {kind: formula}
+  symbols: {n: size, x: vector n, y: vector n, A: positive definite n}
+  key: x^T A y
+  correct:
+    - $q = \langle x, y \rangle_A$
+    - $<Ax, y>= x^T A y$
+    - $q = x^T A y \qq{(by symmetry)}$
+    - "The form is, with the metric\n$$x^T A y$$"
+    - "We get\n$$q = x^T A y$$\n$A$ is not singular."
+    - |
+      \def\each#1{\ifx\each#1\else\define{#1}\expandafter\each\fi}
+      \def\define#1{\expandafter\def\csname b#1\endcsname{\mathbf{#1}}}
+      \each ABCxyz\each
+      $q = \bx^T \bA \by$
+  wrong:
+    - $q = \langle x, x \rangle_A$
+
+options that are part of a name:
+  question: Which class is predicted?
+  part: {kind: choice, options: {positive: [pos], negative: [neg]}}
+  key: negative
+  person:
+    - $s_{pos} = 0.1$, $s_{neg} = 0.3$
+    - $P(x|pos) = 0.1$
+
+a gradient that is derived by its entries:
+  question: Find $\nabla_u f$.
+  part: {kind: derivation, start: \nabla_u f, without: [derivative]}
+  symbols: {n: size, u: vector n, a: vector n, f: = \sum_i a_i u_i^2}
+  milestones: [2 a \odot u]
+  correct:
+    - $[\nabla_u f]_j = \sum_i a_i {\partial \over \partial u_j} u_i^2 = \sum_i 2 a_i u_i \delta_{ij} = 2 a_j u_j$
+
+a square inside a norm:
+  question: Show that $\|x + y\|^2 = \|x\|^2 + 2 x^T y + \|y\|^2$.
+  part: {kind: derivation, start: \|x + y\|^2, end: \|x\|^2 + 2 x^T y + \|y\|^2}
+  symbols: {n: size, x: vector n, y: vector n}
+  milestones: [y^T x]
+  person:
+    - $\|x + y\|^2 = x^T x + x^T y + y^T x + y^T y = \|x^2\| + 2 x^T y + \|y\|^2$
+
+a rule of calculus in letters of its own:
+  question: Minimise $L$.
+  part: {kind: derivation, start: dL/dw = 0, solve_for: w}
+  symbols: {w: real, a: real, b: positive, L: = (w - a)^2 + b w^2}
+  key: a/(1 + b)
+  correct:
+    - "Recall:\n$$\\frac{d}{du} u^2 = 2u$$\nSo\n$$\\frac{dL}{dw} = 2(w - a) + 2bw = 0$$\n$$w (1 + b) = a$$\n$$w = a/(1 + b)$$"
+  wrong:
+    - "Recall:\n$$\\frac{d}{du} u^2 = 2u$$\nSo\n$$\\frac{dL}{dw} = 2(w - a) + bw = 0$$\n$$w (2 + b) = 2a$$\n$$w = 2a/(2 + b)$$"
+
+two families with one letter:
+  question: Give the new mean $\mu_k$.
+  part: {kind: formula}
+  symbols:
+    {n: size, K: size, k: index 1..K, i: dummy 1..n, x_i: real, "r_{ik}": positive, r_k: "= \\sum_i r_{ik}"}
+  key: \frac{\sum_i r_{ik} x_i}{r_k}
+  correct:
+    - $\mu_k = \frac{\sum_i r_{ik} x_i}{\sum_i r_{i,k}}$
+    - $\mu_k = \frac{1}{r_k} \sum_j x_j r_{jk}$
+  wrong:
+    - $\mu_k = \frac{\sum_i r_k x_i}{r_k}$
+
+a family that a student sums under its own letter:
+  question: Give the new mean $\mu_k$.
+  part: {kind: formula}
+  symbols: {n: size, K: size, k: index 1..K, i: dummy 1..n, x_i: real, "r_{ik}": positive}
+  key: \frac{\sum_i r_{ik} x_i}{\sum_i r_{ik}}
+  correct:
+    - $\mu_k = \frac{1}{r_k} \sum_i r_{ik} x_i$, where $r_k = \sum_i r_{ik}$.
+  wrong:
+    - $\mu_k = \frac{1}{r_k} \sum_i r_{ik} x_i$, where $r_k = \sum_i r_{ik}^2$.
+
+two indices on a family that has one:
+  question: Give the sum.
+  part: {kind: formula}
+  symbols: {n: size, k: index 1..n, i: dummy 1..n, r_i: real}
+  key: \sum_i r_i
+  person:
+    - \sum_i r_{ik}
+
+a function that is declared with its argument:
+  question: Give the kernel.
+  part: {kind: formula}
+  symbols: {x: vector 2, z: vector 2, \phi(u): function}
+  key: \phi(x)^T \phi(z)
+  correct:
+    - \phi(z)^T \phi(x)
+  wrong:
+    - \phi(x)^T \phi(x)

@@ -100,6 +100,9 @@ def case_rows(inside: Sequence[Lexeme]) -> list[list[list[Lexeme]]]:
             value, condition = condition, value
         # A case may show its work.
         value = split(value, "=")[0][-1]
+        if condition and (skipped := _keyword_length(condition, 0, ("else",))) < len(condition):
+            # "else if" adds nothing, since the rows are tried in their order.
+            condition = condition[skipped:] if skipped and _keyword_length(condition, skipped, _IF) else condition
         if _is_otherwise(condition):
             rows.append([_trimmed(value)])
         elif condition:

@@ -125,7 +125,11 @@ class _Tokenizer(Stream):
                 lexemes[at : end + 1] = [replace(inside[0], spaced=lexeme.spaced)]
                 return at
             if text == "{":
-                inside = _without_infix(inside)
+                if (prefixed := _without_infix(inside)) is not inside and inside[0].text in "∂d":
+                    # `{∂ \over ∂x}` acts on what follows its braces.
+                    lexemes[at : end + 1] = prefixed
+                    return at
+                inside = prefixed
             is_argument = bool(self.tokens) and (
                 self.tokens[-1].type == "FUNCTION" or (not lexeme.spaced and text == "(")
             )
