@@ -926,3 +926,11 @@ a function that is declared with its argument:
     - \phi(z)^T \phi(x)
   wrong:
     - \phi(x)^T \phi(x)
+
+a subscript that is only a prime:
+  question: Give the entry.
+  part: {kind: formula}
+  symbols: {n: size, k: index 1..n, z: vector n}
+  key: z_k
+  person:
+    - z_{'}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from grader.expr.errors import Unreadable
 from grader.expr.symbols import Symbol, Table
@@ -183,7 +183,7 @@ def index_items(inside: Sequence[Lexeme], room: int) -> list[list[Lexeme]]:
         and all(each.kind == "letter" or each.text == "'" for each in inside)
     ):
         starts = [at for at, each in enumerate(inside) if each.kind == "letter"]
-        primed = [list(inside[start:end]) for start, end in zip(starts, [*starts[1:], len(inside)], strict=True)]
+        primed = [list(inside[start:end]) for start, end in pairwise([*starts, len(inside)])]
         return primed if 1 < len(primed) <= room else items
     if len(items) == 1 and all(lexeme.kind == "letter" or lexeme.text.isdigit() for lexeme in inside):
         singles = [replace(lexeme, text=character, word="") for lexeme in inside for character in lexeme.text]
