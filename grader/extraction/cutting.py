@@ -9,9 +9,9 @@ from grader.extraction.asked import is_topic
 from grader.extraction.prose import INDEX_RANGE, JOINING, Item, items_of, prose_flags
 from grader.extraction.statements import Statement, last_clause, sets_aside
 from grader.language.lexicon import words
-from grader.lexing.lexemes import Lexeme, split, top_level
+from grader.lexing.lexemes import Lexeme, split, top_level, without_scripts
 from grader.lexing.names import is_known
-from grader.lexing.vocabulary import RELATIONS
+from grader.lexing.vocabulary import FUNCTIONS, RELATIONS
 
 _PUNCTUATION = (",", ";", ".", ":")
 _LONGEST_RANGE = 12
@@ -226,8 +226,9 @@ class _Cutter:
             return not (head.maths and last.maths) and not head.spaced and len(self._gap) == 1
         # Within `$$` a line's end is only a space, unless each line is a relation.
         is_space = all(other.text == "\n" and other.maths for other in self._gap) and not self._in_code
-        goes_on_from_array = last.kind == "end" and head.kind == "begin"
-        return is_space and (goes_on_from_array or not (passage.signs and self._line_has_relation(index)))
+        if not is_space or not (passage.signs and self._line_has_relation(index)):
+            return is_space
+        return (last.kind == "end" and head.kind == "begin") or _ends_in_operator(passage.lexemes)
 
     def _are_factors(self, last: Lexeme, head: Lexeme) -> bool:
         """Whether a matrix stands beside another or a bracket, each between dollar signs of its own."""
@@ -278,3 +279,9 @@ def _changing_word(remark: Item) -> str | None:
     inside = [lexeme.text.lower() for lexeme in remark[1:-1]]
     is_alone = bool(inside) and len(inside) == 1 + (inside[0] in words.in_unit)
     return inside[-1] if is_alone and inside[-1] in words.changes_what_precedes else None
+
+
+def _ends_in_operator(lexemes: Sequence[Lexeme]) -> bool:
+    """Whether a sum or a function, with its scripts, still waits for what it applies to."""
+    heads = without_scripts([each for _, each in top_level(lexemes)])
+    return any(each.text in ("∑", "∏", "∫") or each.text in FUNCTIONS for each in heads[-1:])

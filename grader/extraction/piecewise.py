@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from grader.language.lexicon import words
-from grader.lexing.lexemes import Lexeme, closes, group_end, joined_text, mark, split, top_level
+from grader.lexing.lexemes import Lexeme, closes, group_end, joined_text, mark, split, text_at, top_level
 
 _LONGEST_CASES = 400
 """In lexemes."""
@@ -80,11 +80,13 @@ def with_intervals_as_inequalities(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     """In the condition of a case, rewrite `z ∈ (a, b]` as `a < z ≤ b`."""
     out = list(lexemes)
     for at in reversed(range(2, len(lexemes) - 1)):
-        starts_condition = lexemes[at - 2].text in ("&", ",") or lexemes[at - 2].keyword in ("if", "when")
+        lead = lexemes[at - 2 - (at > 2 and lexemes[at - 2].kind == "span")]
+        is_spoken = lead.keyword in ("if", "when") or lead.text in words.for_range
+        starts_condition = is_spoken or lexemes[at - 2].text in ("&", ",")
         if (
             lexemes[at].text != "∈"
             or lexemes[at + 1].text not in "(["
-            or not (starts_condition and _is_in_cases(lexemes, at))
+            or not (starts_condition and (_is_in_cases(lexemes, at) or (is_spoken and _is_half_open(lexemes, at + 1))))
         ):
             continue
         end = group_end(out, at + 1)
@@ -95,6 +97,10 @@ def with_intervals_as_inequalities(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
             right = [] if high[-1].text == "∞" else [mark("<" if out[end].text == ")" else "≤", near), *high]
             out[at - 1 : end + 1] = [*left, out[at - 1], *right]
     return out
+
+
+def _is_half_open(lexemes: Sequence[Lexeme], at: int) -> bool:
+    return lexemes[at].text + text_at(lexemes, group_end(lexemes, at)) in ("(]", "[)")
 
 
 def _is_in_cases(lexemes: Sequence[Lexeme], at: int) -> bool:

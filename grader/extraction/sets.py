@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from grader.expr.symbols import Table
 from grader.extraction.systems import with_definiteness_as_signs
 from grader.language.lexicon import words
 from grader.lexing.answers import Lexed
 from grader.lexing.lexemes import Lexeme, closes, group_end, joined_text, mark, opens, split
+from grader.lexing.names import letters
 from grader.lexing.sets import DIFFERENCE, EMPTY_SET, INTEGERS, INTERSECTION, NATURALS, REALS, REVERSED, UNION
 from grader.lexing.vocabulary import MEMBERSHIPS, OPERATORS, RELATIONS
 
@@ -88,7 +90,10 @@ def _with_signs_marked(lexemes: Sequence[Lexeme], text: str, table: Table) -> li
         follows_set = before is not None and before.text in (")", "]", "[", "⦄", "}", REALS, INTEGERS)
         is_between_sets = follows_set and after is not None and after.text in ("(", "[", "]", "⦃", "{")
         sign = _SIGNS.get(lexeme.text) if lexeme.kind != "word" or is_between_sets else None
-        if lexeme.text in ("U", "u") and is_between_sets and not table.letter(lexeme.text):
+        if sign == DIFFERENCE and _has_matrix(out, table):
+            # In `w = A \ b` it solves a system.
+            sign = None
+        elif lexeme.text in ("U", "u") and is_between_sets and not table.letter(lexeme.text):
             sign = UNION if _holds_comma(out) or (before and before.text == "⦄") else None
         elif lexeme.text in _NUMBER_SETS and _is_number_set(lexeme, before, after, text, table):
             sign = _NUMBER_SETS[lexeme.text]
@@ -96,6 +101,12 @@ def _with_signs_marked(lexemes: Sequence[Lexeme], text: str, table: Table) -> li
             out.append(mark(DIFFERENCE, lexeme))
         out.append(replace(lexeme, kind="mark", text=sign) if sign else lexeme)
     return out
+
+
+def _has_matrix(before: Sequence[Lexeme], table: Table) -> bool:
+    """Whether a declared matrix stands since the last sign."""
+    side = takewhile(lambda each: each.text not in RELATIONS, reversed(letters(before[-_LONGEST_INTERVAL:])))
+    return any((symbol := table.letter(each.text)) and 1 not in symbol.shape for each in side)
 
 
 def _holds_comma(before: Sequence[Lexeme]) -> bool:

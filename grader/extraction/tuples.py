@@ -46,11 +46,7 @@ def with_entries_labelled(lexemes: Sequence[Lexeme], labels: Labels) -> list[Lex
 
 def with_dimensions_listed(lexemes: Sequence[Lexeme], table: Table) -> list[Lexeme]:
     """Rewrite an array's shape, as `3 × 4`, `3 by 4` or `R^{3 × 4}`, as `3, 4`."""
-    texts = [lexeme.text for lexeme in lexemes]
-    if "R" in texts and texts[texts.index("R") + 1 :][:2] == ["^", "{"]:
-        start = texts.index("R") + 2
-        lexemes = lexemes[start + 1 : group_end(lexemes, start)]
-    lexemes = [piece for each in lexemes for piece in _cut_at_times(each, table)]
+    lexemes = [piece for each in _with_spaces_as_shapes(lexemes) for piece in _cut_at_times(each, table)]
     out = list(lexemes)
     for start, stop in reversed(list(_runs(lexemes, table))):
         # In `(2 × 3, 4)` the product is one of the sizes.
@@ -66,6 +62,17 @@ def with_dimensions_listed(lexemes: Sequence[Lexeme], table: Table) -> list[Lexe
         # On a page of work, a shape must stay one statement.
         if out[start:stop] != list(lexemes[start:stop]) and not _is_in_brackets(lexemes, start):
             out[start:stop] = [replace(mark("(", out[start]), spaced=True), *out[start:stop], mark(")", out[stop - 1])]
+    return out
+
+
+def _with_spaces_as_shapes(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+    """Rewrite each `W ∈ R^{3 × 4}` as `W = 3 × 4`."""
+    out = list(lexemes)
+    for at in reversed(range(len(lexemes) - 3)):
+        if [each.text for each in out[at : at + 3]] == ["R", "^", "{"] and (end := group_end(out, at + 2)) > at + 3:
+            out[at : end + 1] = [replace(out[at + 3], spaced=True), *out[at + 4 : end]]
+            if at and out[at - 1].text == "∈":
+                out[at - 1] = mark("=", out[at - 1])
     return out
 
 

@@ -470,7 +470,6 @@ roles:
   fold: [fold]
   # Between the sizes of an array, as in "3 by 4".
   by_size: [by]
-  size: [size]
   column: [column, col]
   rows: [rows, row, height, h]
   columns: [columns, column, cols, width, w]

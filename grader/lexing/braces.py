@@ -2,12 +2,13 @@ r"""Braces that print nothing and hold nothing together. Equation editors put th
 
 from collections.abc import Sequence
 
-from grader.lexing.lexemes import Lexeme, group_end, text_at, top_level
+from grader.lexing.lexemes import Lexeme, closes, group_end, opens, text_at, top_level, without_scripts
 from grader.lexing.vocabulary import FUNCTIONS, OPERATORS, RELATIONS
 
 _PAIRS = {"(": ")", "[": "]", "⟨": "⟩", "{": "}"}
 _TAKE_TWO = ("\\frac", "\\binom")
 _SCRIPTS = ("^", "_")
+_LONGEST_TERM = 100
 _LONGEST_CALL = 60
 """In lexemes. Looking no further for a bracket's end keeps the pass linear."""
 
@@ -25,7 +26,7 @@ def without_idle_braces(lexemes: list[Lexeme]) -> list[Lexeme]:
         return lexemes
     lexemes = _without_empty_scripts(lexemes)
     lexemes = _without(lexemes, [pair for pair in _closings(lexemes).items() if _holds_a_row(lexemes, *pair)])
-    for tests in ((_fills_bracket, _fills_cell), (_hides_argument, _holds_no_value, _carries_script)):
+    for tests in ((_fills_bracket, _fills_cell), (_hides_argument, _holds_no_value, _carries_script, _adds_a_term)):
         ends = {start: end for start, end in _closings(lexemes).items() if start and lexemes[start].maths}
         seconds = {end + 1 for start, end in ends.items() if lexemes[start - 1].text in _TAKE_TWO}
         idle = [
@@ -106,6 +107,28 @@ def _holds_no_value(lexemes: Sequence[Lexeme], start: int, end: int) -> bool:
     starts_term = lexemes[start - 1].text in ("+", "-", "=", "(", "[", "{") or lexemes[start - 1].kind == "span"
     is_called = starts_term and head.kind in ("letter", "word") and text_at(lexemes, end + 1) == "("
     return is_sign or is_called or head.text in FUNCTIONS or head.keyword == "otherwise"
+
+
+def _adds_a_term(lexemes: Sequence[Lexeme], start: int, end: int) -> bool:
+    r"""As in `x \color{red}{- y}`, which shows a difference and no product."""
+    if lexemes[start + 1].text not in ("+", "-") or _is_argument(lexemes, start):
+        return False
+    term = _term_before(lexemes, start)
+    heads = without_scripts([each for _, each in top_level(term)])
+    if not heads or heads[-1].text in FUNCTIONS:
+        return False
+    is_derivative = any(each.text == "\\frac" for each in heads[-3:-2]) and any(each.text in "∂d" for each in term)
+    return (heads[-1].kind in ("letter", "word", "number") or heads[-1].text in "({") and not is_derivative
+
+
+def _term_before(lexemes: Sequence[Lexeme], end: int) -> Sequence[Lexeme]:
+    """Back to the last sign or open bracket."""
+    depth = 0
+    for at in reversed(range(max(end - _LONGEST_TERM, 0), end)):
+        depth += closes(lexemes[at]) - opens(lexemes[at])
+        if depth < 0 or (not depth and (lexemes[at].text in ("+", "-", *RELATIONS) or lexemes[at].kind == "span")):
+            return lexemes[at + 1 : end]
+    return lexemes[:end] if end <= _LONGEST_TERM else ()
 
 
 def _carries_script(lexemes: Sequence[Lexeme], start: int, end: int) -> bool:

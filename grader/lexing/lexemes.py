@@ -147,3 +147,10 @@ def split(lexemes: Sequence[Lexeme], marks: Container[str]) -> tuple[list[list[L
             cuts.append(lexeme)
             start = index + 1
     return [*pieces, list(lexemes[start:])], cuts
+
+
+def without_scripts(heads: Sequence[Lexeme]) -> Sequence[Lexeme]:
+    """Given a formula's lexemes at its top level, drop the scripts that it ends in."""
+    while len(heads) > 1 and heads[-2].text in ("_", "^"):
+        heads = heads[:-2]
+    return heads

@@ -85,7 +85,7 @@ _LEXEME = re.compile(
     |(?P<word>(?:log1p|expm1)\b|[A-Za-z]+)(?![\u0300-\u036f\u20d7])
     |(?P<arrow>(?<=\s)<-(?=\s))
     |(?P<count>\\?\#(?=[ ]?of[ ]|[ ]?[a-z_]{{4,20}}[ ]*[=:]))
-    |(?P<remark>\#(?!\\?[{{(])[^\n]*|(?<=\s)(?://|%)\s+[A-Za-z]{{3}}[^\n]*)
+    |(?P<remark>\#(?!\\?[{{(])[^\n]*|(?<=\s)(?://(?![^$\n]*\$[^$\n]*(?:\n|\Z))|%)\s+[A-Za-z]{{3}}[^\n]*)
     |(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)
     |(?P<mark>{_SPELLINGS})
     |\\(?P<command>[A-Za-z]+|.|\n)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 
 from grader.markup.commands import SOLUTIONS
@@ -133,9 +134,12 @@ def _paired_delimiter(stream: Stream, known: Mapping[str, Macro]) -> Macros:
     return {name: Macro((*left, "#3", *right), (Parameter("star"), Parameter("optional"), Parameter()))}
 
 
-def _paired_delimiter_with_body(stream: Stream, known: Mapping[str, Macro]) -> Macros:
+def _paired_delimiter_with_body(stream: Stream, known: Mapping[str, Macro], *, has_ends: bool = False) -> Macros:
+    """With `has_ends`, something is also set before the first bracket and after the second."""
     name, parameters = _name(stream), _counted_parameters(stream)[:7]
-    left, right, body = _body(stream), _body(stream), _body(stream)
+    before = _body(stream) if has_ends else ()
+    left, right = (*before, *_body(stream)), (*_body(stream), *(_body(stream) if has_ends else ()))
+    body = _body(stream)
     shifted = {f"#{number}": f"#{number + 2}" for number in range(1, 8)} | {"\\delimsize": " "}
     inner = (shifted.get(token, token) for token in body)
     return {name: Macro((*left, *inner, *right), (Parameter("star"), Parameter("optional"), *parameters))}
@@ -222,6 +226,7 @@ _READERS: dict[Reader, str] = {
     _operator: "DeclareMathOperator",
     _paired_delimiter: "DeclarePairedDelimiter",
     _paired_delimiter_with_body: "DeclarePairedDelimiterX",
+    partial(_paired_delimiter_with_body, has_ends=True): "DeclarePairedDelimiterXPP",
     _new_environment: "newenvironment renewenvironment",
     _document_environment: "NewDocumentEnvironment RenewDocumentEnvironment",
     _collecting_environment: "NewEnviron RenewEnviron",

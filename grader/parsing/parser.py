@@ -78,10 +78,7 @@ class Parser:
             if not self.table.open:
                 with suppress(NotationError):
                     table, counts = replace(self.table, implies_indices=True), shorthand.own_counts(self.table)
-                    return parse_formula(
-                        shorthand.without_step_marks(shorthand.with_sigma_for_sum(lexemes, table), table),
-                        table,
-                        counts | (scope or {}),
-                        self.shape,
-                    )
+                    spelt = shorthand.without_step_marks(shorthand.with_sigma_for_sum(lexemes, table), table)
+                    spelt = shorthand.with_sample_index(spelt, table)
+                    return parse_formula(spelt, table, counts | (scope or {}), self.shape)
             raise

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.expr.errors import FaultKind, PastLimit, ShapeError, Unreadable
+from grader.expr.errors import FaultKind, PastLimit, ShapeError, UnknownSymbol, Unreadable
 from grader.expr.operators.arrays import BROADCAST
 from grader.expr.operators.blocks import REPEATED
 from grader.expr.symbols import Dim, Shape, Table
@@ -50,7 +50,8 @@ def best_reading(lexemes: Sequence[Lexeme], table: Table, scope: dict[str, Node]
         if fitting or (found and not shape) or not is_open:
             break
     if not best:
-        raise faults[0]
+        # A size that does not fit may only be the first that was tried.
+        raise next((each for each in faults if isinstance(each, UnknownSymbol)), faults[0])
     return _only(best, shape)
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from grader.expr.symbols import SCALAR, Table
 from grader.expr.tree import Name, Node, Symbol
-from grader.lexing.lexemes import Lexeme, joined_text
+from grader.lexing.lexemes import Lexeme, joined_text, mark, text_at
+from grader.lexing.names import letters
 from grader.parsing.tokens.indices import script_end
 
 _COUNTS = "nNmM"
@@ -31,6 +32,21 @@ def without_step_marks(lexemes: Sequence[Lexeme], table: Table) -> list[Lexeme]:
         is_mark = script in ("^old", "^(old)") or (script == "^(t)" and not table.letter("t"))
         out += [] if is_mark else [lexemes[at]]
         at = end if is_mark else at + 1
+    return out
+
+
+def with_sample_index(lexemes: Sequence[Lexeme], table: Table) -> list[Lexeme]:
+    r"""Statisticians write `\sum x y` for `\sum_i x_i y_i`, where only one index could be meant."""
+    indices = [each for each in table.symbols if each.dummy and each.domain.range]
+    cut = letters(lexemes)
+    sums = [at for at, each in enumerate(cut) if each.text == "∑"]
+    if len(indices) != 1 or not sums or any(each.text == indices[0].name for each in cut if len(each.word) < 2):
+        return list(lexemes)
+    out = list(cut)
+    for at in reversed(range(sums[0], len(cut))):
+        family = table.letter(cut[at].text) if cut[at].kind == "letter" and len(cut[at].word) < 3 else None
+        if family and family.over == (indices[0].domain.range,) and text_at(cut, at + 1) != "_":
+            out[at + 1 : at + 1] = [mark("_", cut[at]), replace(cut[at], text=indices[0].name, word="")]
     return out
 
 

@@ -7,7 +7,7 @@ from grader.expr.latex import latex
 from grader.expr.symbols import Symbol, Table
 from grader.expr.tree import Bound, Name, Node, reached, walk
 from grader.lexing.lexemes import Lexeme, group_end, joined_text, mark, opens, split, text_at, top_level
-from grader.lexing.names import letters
+from grader.lexing.names import letters, symbol_at
 from grader.lexing.scanner import scan
 from grader.parsing.tokens.indices import mark_end
 from grader.reading.reach import with_brackets
@@ -29,24 +29,31 @@ def other_letters(lexemes: Sequence[Lexeme], start: Node, table: Table) -> Itera
 
 def without_arguments(lexemes: Sequence[Lexeme], start: Node, table: Table) -> list[Lexeme]:
     """Drop what only says where a defined symbol of the start comes from, as in `H(f)(w)` and `H_w` for `H`."""
-    symbols = [node.symbol for node in walk(start) if isinstance(node, Name) and node.symbol.body and not node.args]
-    names = {"".join(spelling) for symbol in symbols for spelling in symbol.spellings}
-    marks = [mark for symbol in symbols for mark in symbol.marks]
+    own, symbols = _defined_among(walk(start)), _defined_among(reached(start))
+    marks = [mark for symbol in own for mark in symbol.marks]
     cut, out, at = letters(lexemes), list[Lexeme](), 0
     while at < len(cut):
-        out.append(cut[at])
-        at += 1
-        is_name = out[-1].text in names
-        if is_name and text_at(cut, at) == "^" and (end := mark_end(cut, at + 1, marks, "^")):
-            out, at = [*out, *cut[at:end]], end
+        match = symbol_at(cut, at, table) if cut[at].kind == "letter" else None
+        end = match.end if match and match.symbol in symbols else at + 1
+        is_name = match is not None and match.symbol in symbols
+        # Further down in the definitions, a subscript is more likely an index.
+        scripts = ("(", "_") if match and match.symbol in own else ("(",)
+        out += cut[at:end]
+        at = end
+        if is_name and text_at(cut, at) == "^" and (marked := mark_end(cut, at + 1, marks, "^")):
+            out, at = [*out, *cut[at:marked]], marked
         elif is_name and text_at(cut, at) == "^" and text_at(cut, at + 1).isdigit():
             out, at = [*out, *cut[at : at + 2]], at + 2
-        while is_name and (script := text_at(cut, at)) in ("(", "_"):
+        while is_name and (script := text_at(cut, at)) in scripts:
             end = _after(cut, at + (script == "_"))
             if not all(each.text in "_(){},;" or _is_origin(each, table) for each in cut[at:end]):
                 break
             at = end
     return out if len(out) < len(cut) else []
+
+
+def _defined_among(nodes: Iterable[Node]) -> set[Symbol]:
+    return {node.symbol for node in nodes if isinstance(node, Name) and node.symbol.body and not node.args}
 
 
 def _is_origin(lexeme: Lexeme, table: Table) -> bool:

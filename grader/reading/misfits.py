@@ -7,7 +7,6 @@ from grader.expr.faults import OperandFault
 from grader.expr.symbols import SCALAR
 from grader.extraction.form import Form
 from grader.extraction.statements import Document
-from grader.language.lexicon import words
 from grader.parsing.tree_faults import TreeFault
 from grader.reading.claims import ClaimParser
 from grader.reading.fitting import WrongShape
@@ -38,8 +37,8 @@ def _may_be_misread(misfit: Misfit, claim: ValueClaim, document: Document, form:
         # Numbers above a rule are added up in a column.
         if is_whole or "\\hline" in document.text or (definitions.new and misfit.node.shape[::-1] != form.shape):
             return True
-        # A square kernel's size is often given as one number.
-        if form.is_dimensions and misfit.node.shape == SCALAR and words.size.among(form.asked.last_sentence):
+        # A square's size is often given as one number.
+        if form.is_dimensions and misfit.node.shape == SCALAR and form.entry_count == 2:
             return True
         is_counted = form.shape != SCALAR and all(isinstance(size, int) for size in form.shape or ())
         if is_counted and any(map(_has_spaced_entries, last.sides[:1])):

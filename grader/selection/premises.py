@@ -57,6 +57,8 @@ def _dependent_on(lead: Sequence[str]) -> str:
             opener = word
         elif word in words.sums_up or word in (":", ";") or (word == "," and following not in words.conjunction):
             opener, start = "", at
+        elif word in words.copula and opener in words.purpose:
+            opener = ""
         elif word in words.chooser and FORMULA in said[max(at - 2, 0) : at] and opener == said[0]:
             # A leading clause may lack its comma.
             opener, start = "", at

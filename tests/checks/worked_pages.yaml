@@ -797,8 +797,11 @@ the shape of a matrix whose name has the letters of width and height:
   correct:
     - The shape of $W_h$ is $(10, 50)$
     - $W_h$ shape is $(10, 50)$ and $b_h$ shape is $(1, 50)$
+    - Since $x \in \mathbb{R}^{1 \times 10}$, we need $W_h \in \mathbb{R}^{10 \times 50}$.
+    - The input is $x \in \mathbb{R}^{1 \times 10}$, so the shape is $10 \times 50$.
   wrong:
-    - "50"
+    - Since $V \in \mathbb{R}^{10 \times 50}$, we need $W_h \in \mathbb{R}^{50 \times 3}$.
+    - $\mathbb{R}^{10 \times 50}$ or $\mathbb{R}^{50 \times 10}$
 
 the size of a square kernel:
   question: What is the size of the kernel?
@@ -806,6 +809,7 @@ the size of a square kernel:
   key: (5, 5)
   person:
     - The kernel size is 5.
+    - $F = 28 - 24 + 1 = 5$
 
 an event that is named without its value:
   question: Compute $P(C = T | S = T)$.
@@ -934,3 +938,79 @@ a subscript that is only a prime:
   key: z_k
   person:
     - z_{'}
+
+sums that name no index:
+  question: Give the slope.
+  part: {kind: formula}
+  symbols: {n: size, i: dummy 1..n, x_i: real, y_i: real}
+  key: \frac{\sum_i x_i y_i}{\sum_i x_i^2}
+  correct:
+    - \frac{\sum x y}{\sum x^2}
+    - $\frac{\sum xy / n}{\frac{1}{n} \sum x^2}$
+  wrong:
+    - \frac{\sum x y}{(\sum x)^2}
+    - \frac{\sum x y}{x^2}
+
+terms in braces that do not show:
+  question: Give the difference.
+  part: {kind: formula}
+  symbols: {x: real, y: real}
+  key: x^2 - y
+  correct:
+    - $x^2 \color{red}{- y}$
+    - $\frac{2 x^2}{2} {- y}$
+    - $(x^2 + 1) {- 1 - y}$
+    - $x^2 + {-y}$
+    - $x^2 + \frac{1}{2} \cdot {-2 y}$
+    - $x^2 + \log \exp{-y}$
+    - $x^2 + \frac{y}{-1}$
+    - "$d = x^2 -\n\\log\n e^y = x^2 - y$"
+    - |
+      \DeclarePairedDelimiterXPP\squared[1]{1}{(}{)}{^2}{#1}
+      $\squared{x} - y$
+
+a floor division inside dollar signs:
+  question: How many parameters are there in total?
+  part: {kind: number}
+  key: 12
+  correct:
+    - "The side is $s = width // stride$.\n\nTotal: $3 + 4 = 7$\n\nThe total number of parameters is $7 + 5 = 12$"
+
+cases on intervals that are half open:
+  question: Give the density $h(z)$.
+  part: {kind: formula}
+  symbols: {z: real}
+  key: \max(0, 1 - |z - 1|)
+  correct:
+    - "$h(z) = z$ for $z \\in [0, 1]$\n$h(z) = 2 - z$ for $z \\in (1, 2]$\n$h(z) = 0$ otherwise"
+
+a system that is solved with a backslash:
+  question: Give the system for $w$.
+  part: {kind: relation}
+  symbols: {d: size, A: positive definite d, b: vector d, w: vector d}
+  key: A w = b
+  correct:
+    - $w = (2 A) \setminus (2 b)$
+
+defined names that are written with their variable:
+  question: Show that $y = x + f(x) + g(x + f(x))$.
+  part: {kind: derivation, start: y, end: x + f(x) + g(x + f(x))}
+  symbols: {x: real, f: function, g: function, h_1: = x + f(x), y: = h_1 + g(h_1)}
+  milestones: [h_1]
+  correct:
+    - $y = h_1(x) + g(h_1(x)) = x + f(x) + g(x + f(x))$
+
+a mistaken letter beside an identity of open size:
+  question: Minimise the loss.
+  part: {kind: derivation, start: \nabla_w L = 0, solve_for: w}
+  symbols: {n: size, d: size, X: "matrix n, d", y: vector n, w: vector d, L: = \|X w - y\|^2 + \|w\|^2}
+  key: (X^T X + I)^{-1} X^T y
+  correct:
+    - $2X^T(Xw - y) + 2 w = 0$, so $(X^TX + I) w = X^T y$, so $w = (X^TX + I)^{-1} X^T Y$
+
+a list after words that only look like a purpose:
+  question: Give the distances.
+  part: {kind: number}
+  key: (3, 2, 5)
+  correct:
+    - The distances from (0, 0, 0) for the rows from top to bottom are 3, 2, 5.
