@@ -10,6 +10,7 @@ from grader.algebra.equality import Key, compare
 from grader.algebra.outcomes import Counterexample, Undecided
 from grader.algebra.simple_points import simplified
 from grader.checks.check import Check, Known, Numbers, Preview, Shown, as_numbers, unchecked
+from grader.checks.doubts import previewed, weighed
 from grader.checks.faults import CheckFault
 from grader.checks.several_values import are_numerals, disagreement, not_compared
 from grader.course.layouts import Symbols
@@ -54,7 +55,8 @@ def _reader(part: Part) -> tuple[Spelling, list[Symbol], Callable[[str], Reading
     if len(variables) < len(parameters):
         raise part.question.error("witness", "it can be a function of declared symbols only")
     own = part.table if variables else Table(calculus=False, limits=part.table.limits)
-    form = Form((question.length, 1) if question.length else None, (spelling,), numeric=not variables)
+    asked = replace(part.asked, names=part.asked.names or (question.witness,))
+    form = Form((question.length, 1) if question.length else None, (spelling,), numeric=not variables, asked=asked)
     return spelling, variables, partial(read_numbers, table=own, form=form)
 
 
@@ -69,8 +71,12 @@ def _witness(reading: Reading, question: Question, *, compares: bool = True) -> 
 
 def _check_agreement(reading: Reading) -> None:
     first, *others = (value.node for value in reading.values)
-    if any(other.shape != first.shape or isinstance(compare(Key(first), other), Counterexample) for other in others):
+    if not all(_may_be_equal(first, other) for other in others):
         raise disagreement(reading)
+
+
+def _may_be_equal(one: Node, other: Node) -> bool:
+    return one.shape == other.shape and not isinstance(compare(Key(one), other), Counterexample)
 
 
 def preview(part: Part, known: Known) -> Preview[Reading]:
@@ -79,7 +85,10 @@ def preview(part: Part, known: Known) -> Preview[Reading]:
 
     def describe(reading: Reading) -> Result:
         read_as = latex(_witness(reading, question, compares=False))
-        return unchecked(read_as, reading.ignored) if are_numerals(reading.values) else not_compared(reading, read_as)
+        is_plain = are_numerals(reading.values)
+        return previewed(
+            unchecked(read_as, reading.ignored) if is_plain else not_compared(reading, read_as), reading.doubt
+        )
 
     return Preview(read, describe)
 
@@ -102,8 +111,16 @@ def prepare(part: Part, assignment: Assignment) -> Check[Reading]:
 
     def judge(reading: Reading, earlier: Sequence[Numbers | None]) -> Result:
         answer = _witness(reading, question)
+        return weighed(
+            replace(tested(answer), ignored=reading.ignored),
+            reading,
+            is_right=lambda value: is_vector(value.node) and tested(value.node).verdict == "correct",
+            is_same=lambda value: _may_be_equal(answer, value.node),
+        )
+
+    def tested(answer: Node) -> Result:
         table = table_with(answer)
-        right = Result("correct", "Right: it meets every condition.", read_as=latex(answer), ignored=reading.ignored)
+        right = Result("correct", "Right: it meets every condition.", read_as=latex(answer))
         for each, condition in conditions:
             test = Op(INDICATOR, (condition(table),))
             # An identity is compared side by side, which finds far smaller differences than a comparison does.
