@@ -216,7 +216,9 @@ class Options:
         """Return `yes` or `no` for an answer in the question's own words, or the empty string."""
         if len(self.names) != 2 or (affirms := self._echo.affirms(text)) is None:
             return ""
-        is_named = any(self._any_option.fullmatch(each.strip()) for each in re.split(r"[.,;:!\n]", text))
+        # An option that ends a clause is named, as in "so the answer is no".
+        ends = (word for each in re.split(r"[.,;:!\n]", text) for word in each.split()[-1:])
+        is_named = any(map(self._any_option.fullmatch, ends))
         sentences = (list(words_of(each)) for each in _patterns().sentence_end.split(text))
         if is_named or any(len(each) < _SHORT and words.disowns.find(" ".join(each)) for each in sentences):
             return ""

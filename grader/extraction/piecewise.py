@@ -23,6 +23,10 @@ def with_cases_environment(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     # Python's `a if c else b` is already in the grammar.
     if len(cues) < 2 or (lexemes[cues[-1]].keyword == "else" and cues[-1] != len(lexemes) - 1):
         return _with_else_last(lexemes, cues[-1]) if len(cues) == 2 else list(lexemes)
+    blank = (at for at in range(cues[-1], len(lexemes) - 1) if lexemes[at].text == lexemes[at + 1].text == "\n")
+    if (end := next(blank, None)) and lexemes[cues[-1]].keyword == "otherwise":
+        # The next paragraph is no part of the last case.
+        return [*with_cases_environment(lexemes[:end]), *lexemes[end:]]
     lead = top_level(lexemes[: cues[0]])
     start = max((at + 1 for at, each in lead if each.text in ("=", ":") or each.text in words.predicates), default=0)
     body = [lexeme for lexeme in lexemes[start:] if lexeme.kind != "span"]

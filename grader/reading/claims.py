@@ -97,6 +97,12 @@ class ClaimParser:
             with contextlib.suppress(NotationError):
                 yield self._from_chain(candidate, self.form.shape).value
 
+    def last_words(self, claim: ValueClaim) -> Iterator[Value]:
+        """One of another shape answers another question."""
+        for candidate in claim.last_words:
+            with contextlib.suppress(NotationError if candidate.is_optional else Misfit):
+                yield self._from_chain(candidate, self.form.shape).value
+
     def numerals(self, claim: ValueClaim) -> Iterator[Value]:
         for numeral in claim.numerals() if self.form.shape == SCALAR else ():
             with contextlib.suppress(NotationError):

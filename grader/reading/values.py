@@ -187,7 +187,7 @@ def _read_document(document: Document, table: Table, form: Form) -> Reading:
         raise objection
     units = [side.unit_span for each in found for side in each.sides if side.unit_span]
     ignored = left_over(document, [*(each.span for each in found), *units])
-    values = [each.value for each in found]
+    values = [*own.last_words(claim), *(each.value for each in found)]
     return Reading(
         values,
         claim.hedged,

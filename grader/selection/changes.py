@@ -34,7 +34,9 @@ def changed_name(answer: Statement, document: Document, table: Table) -> str | N
                 return name
         name = joined_text(target)
         value = statement.chain.members[1]
-        is_renewed = table.letter(name) and _holds(value, target) and not is_bare_name(value)
+        is_renewed = (
+            table.letter(name) and _holds(value, target) and not (is_bare_name(value) or statement.only_names_entries)
+        )
         if is_renewed and is_earlier and name != own and _holds(used, target):
             return name
     names = (found[1] for found in _METHOD_IN_PLACE.finditer(document.text))

@@ -1,10 +1,12 @@
 """Which options an answer chooses. Where a sentence could be saying anything of one, it is not guessed at."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from grader.expr.errors import Unreadable
 from grader.extraction.mentions import Mentions
 from grader.extraction.option_clauses import Clause
+from grader.language.lexicon import words
 from grader.selection.assertions import second_thought
 from grader.selection.faults import SelectionFault
 
@@ -19,13 +21,20 @@ def select_options(mentions: Mentions, names: Sequence[str], *, several: bool) -
         raise Unreadable(SelectionFault.NO_OPTION, options=", ".join(names))
     if (
         mentions.may_be_no_choice
-        or any(map(second_thought, mentions.later_sentences))
+        or any(map(_takes_it_back, mentions.later_sentences))
         or _is_unclear(first, several=several)
         or _is_put_in_doubt(first, mentions.clauses, several=several)
     ):
         raise Unreadable(SelectionFault.OPTION_UNCLEAR, options=", ".join(names))
     # "a or b" commits to neither, so it must not pass for "a and b".
     return frozenset(names) if several and first.is_hedged and len(first.chosen) > 1 else first.chosen
+
+
+def _takes_it_back(said: Sequence[str]) -> bool:
+    """A long sentence explains, unless one of its clauses is such as "ignore the above"."""
+    clauses = (list(group) for is_pause, group in groupby(said, (",", ":").__contains__) if not is_pause)
+    pointing = (each for each in clauses if words.refers_back.among(each[-1:]))
+    return any(map(second_thought, [said, *pointing]))
 
 
 def _is_unclear(clause: Clause, *, several: bool) -> bool:

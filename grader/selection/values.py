@@ -6,6 +6,7 @@ formula that it belongs to turns out to be the one that is read.
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from grader.expr.errors import Misfit, NotationError, Span, Unreadable
@@ -24,7 +25,7 @@ from grader.lexing.scanner import scan
 from grader.lexing.vocabulary import FUNCTIONS, LETTERS
 from grader.selection import qualifiers
 from grader.selection.assertions import is_asked_bound
-from grader.selection.candidates import is_a_count, is_comment, is_offered, works_out_a_bound
+from grader.selection.candidates import is_a_count, is_announced, is_comment, is_offered, works_out_a_bound
 from grader.selection.captions import is_named_in_other_order, is_order_assumed
 from grader.selection.cases import may_have_other_case, proviso_of, support_of
 from grader.selection.changes import has_own_meaning
@@ -34,6 +35,7 @@ from grader.selection.entries import is_reordered, order_of, shared_entries
 from grader.selection.faults import SelectionFault
 from grader.selection.finding import find
 from grader.selection.labels import Fit, Label
+from grader.selection.last_words import last_words
 from grader.selection.page import Finding
 from grader.selection.qualifying import bracket_after
 
@@ -177,6 +179,8 @@ class ValueClaim:
     """Why a person must say whether the value is claimed at all."""
     is_order_assumed: Callable[[], bool]
     """Whether a tuple's entries may be meant in another order."""
+    last_words: Sequence[Candidate]
+    """Later values that are put forward as the answer too. One that is not optional must be readable."""
 
 
 def select_value(document: Document, table: Table, form: Form) -> ValueClaim:
@@ -211,6 +215,9 @@ def select_value(document: Document, table: Table, form: Form) -> ValueClaim:
         and not (_is_in_bits(found[-1], form) or may_have_other_case(found[-1], document, form)),
         doubt=doubt_of(finding, document, table, form),
         is_order_assumed=lambda: is_order_assumed(found, document.text, form),
+        last_words=[
+            replace(candidate(each), is_optional=not is_announced(each)) for each in last_words(found, document)
+        ],
     )
 
 

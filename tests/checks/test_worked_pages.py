@@ -8,6 +8,7 @@ import yaml
 from tests.one_part import judge
 
 PROBLEMS = yaml.safe_load(Path(__file__).with_name("worked_pages.yaml").read_text("utf-8"))
+SECRETS = ("key", "milestones", "example", "conditions")
 VERDICTS = {"review": "person", "unreadable": "person"}
 
 
@@ -18,7 +19,7 @@ def inline(fields):
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_each_page_gets_the_verdict_that_it_is_listed_under(tmp_path, name):
     problem = PROBLEMS[name]
-    secret = inline({field: problem[field] for field in ("key", "milestones") if field in problem})
+    secret = inline({field: problem[field] for field in SECRETS if field in problem})
     symbols = inline(problem.get("symbols", {}))
     result = judge(tmp_path, inline(problem["part"]), secret, symbols=symbols, statement=problem["question"])
     due = {page: verdict for verdict in ("correct", "wrong", "person") for page in problem.get(verdict, ())}

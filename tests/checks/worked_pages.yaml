@@ -1014,3 +1014,69 @@ a list after words that only look like a purpose:
   key: (3, 2, 5)
   correct:
     - The distances from (0, 0, 0) for the rows from top to bottom are 3, 2, 5.
+
+a later value that is put forward as the answer:
+  question: Give the weights $a$ and $b$.
+  part: {kind: number}
+  key: (1/4, 3/4)
+  correct:
+    - "$a = 1/4$ and $b = 3/4$.\n\nSo the answer is $(0.25, 0.75)$."
+    - "$a = 1/4$ and $b = 3/4$.\n\nThe margin is $\\boxed{(1, 2)}$."
+  person:
+    - "$a = 1/4$ and $b = 3/4$.\n\nSo the answer is $(1/2, 1/2)$."
+    - "$a = 1/4$ and $b = 3/4$.\n\n$$\\boxed{(1/2, 1/2)}$$"
+    - "$a = 1/4$ and $b = 3/4$.\n\nOr it could be $(1/2, 1/2)$."
+    - "$a = 1/4$ and $b = 3/4$.\n\nActually, it is $(1/2, 1/2)$."
+    - "$a = 1/4$ and $b = 3/4$.\n\nSo the answer is $(q, 1 - q)$."
+
+a later value after a box:
+  question: Give $p$.
+  part: {kind: number}
+  key: 1/4
+  correct:
+    - "$\\boxed{p = 1/4}$\n\nSo the answer is 0.25."
+  person:
+    - "$\\boxed{p = 1/4}$\n\nSo the answer is 0.5."
+
+a paragraph after the last case:
+  question: Give $f$.
+  part: {kind: formula}
+  symbols: {x: real}
+  key: x
+  correct:
+    - "$f = x$\n\nHere $s$ is the step, which is $1$ if $x > 0$ and $0$ otherwise."
+  person:
+    - "$f = x$\n\nHere $s$ is the step, which is $1$ if $x > 0$ and $0$ otherwise.\n\nActually, it is $2x$."
+
+an option that is named after an answer in the question's words:
+  question: Is the data linearly separable?
+  part: {kind: choice, options: {"yes": [], "no": []}}
+  key: "no"
+  correct:
+    - The data is not linearly separable.
+  wrong:
+    - "The data is not linearly separable.\n\nTherefore, the final answer is yes."
+  person:
+    - "No. Edit: please ignore the above, I slipped somewhere on the way."
+
+an example that is not claimed:
+  question: Give a vector $v$ that is orthogonal to $(1, 0)$.
+  part: {kind: witness, witness: v, length: 2}
+  example: (0, 1)
+  conditions: [{holds: v_1 = 0, otherwise: It is not orthogonal.}]
+  correct:
+    - We can take $v = (0, 3)$.
+  wrong:
+    - We can take $v = (2, 3)$.
+  person:
+    - It is not $v = (0, 3)$.
+    - $v = (0, 3)$. But this is wrong.
+    - "One such vector is $(0, 3)$.\n\nThe other diagonal gives $(2, 3)$"
+
+a vector whose entries are named first:
+  question: Give $f$.
+  part: {kind: formula}
+  symbols: {x: vector 2}
+  key: x_1 x_2
+  correct:
+    - "Write $x = (x_1, x_2)$ and $z = (z_1, z_2)$.\n$$f = x_2 x_1$$"
