@@ -17,6 +17,7 @@ _TO_A_PERSON = ("review", "unreadable", "error")
 
 def judged_as_shown(judge: Callable[[str], Result], answer: str, limits: Limits) -> Result:
     """Like `guarded`, with `judge` given the answer without its markup."""
+    answer = answer.replace("\r\n", "\n")
     if not has_markup(answer):
         return guarded(partial(judge, answer), answer)
     return guarded(partial(_judged, judge, answer, limits), answer)

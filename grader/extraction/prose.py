@@ -182,7 +182,12 @@ def _flag_articles(heads: Sequence[Lexeme], flags: list[bool], table: Table) -> 
     if text_at(heads, 0) == "A" and heads[1:] and heads[1].kind == "number" and heads[1].spaced:
         flags[0] |= not (heads[0].maths or table.letter("A"))
     for index, (before, head, after) in enumerate(zip(heads, heads[1:], heads[2:], strict=False), 1):
-        if head.text == "a" and not head.maths and flags[index - 1] and before.kind == "word" and after.spaced:
+        if head.text == "a" and not head.maths and flags[index - 1] and before.kind == "word":
+            if after.text == "\n" and text_at(heads, index + 2).islower():
+                # The sentence is wrapped here.
+                flags[index] |= flags[index + 2] and before.text in words.preposition
+            if not after.spaced:
+                continue
             flags[index] |= after.kind in ("number", "span") or (after.kind == "word" and len(after.text) > 2)
 
 

@@ -19,6 +19,7 @@ from grader.lexing.lexemes import (
     text_at,
     top_level,
 )
+from grader.lexing.line_ends import without_ends_before_arguments, without_wrapped_lines
 from grader.lexing.vocabulary import ACCENT_COMMANDS, FUNCTIONS, LETTERS, OPERATORS, RELATIONS, set_of
 
 _FONTS = set_of(
@@ -47,8 +48,8 @@ _LONGEST_EVALUATED = 500
 
 def without_styling(lexemes: list[Lexeme]) -> list[Lexeme]:
     """Drop what carries no meaning, put accents on their letters, and note which lexemes stand in maths mode."""
-    tidy = _Tidier(without_braces_around_arrays(_without_idle_line_ends(lexemes))).lexemes()
-    return _with_bases_parted(without_idle_braces(_without_repeated_signs(tidy)))
+    tidy = _Tidier(without_braces_around_arrays(without_ends_before_arguments(lexemes, _TAKE_ONE))).lexemes()
+    return _with_bases_parted(without_idle_braces(_without_repeated_signs(without_wrapped_lines(tidy))))
 
 
 def _with_bases_parted(lexemes: list[Lexeme]) -> list[Lexeme]:
@@ -59,34 +60,6 @@ def _with_bases_parted(lexemes: list[Lexeme]) -> list[Lexeme]:
             base = replace(run, text="2", end=run.start + 1)
             lexemes[at + 2 : at + 3] = [base, replace(run, text=run.text[1:], start=base.end, spaced=True)]
     return lexemes
-
-
-def _without_idle_line_ends(raw: list[Lexeme]) -> list[Lexeme]:
-    r"""A line of the source may end where TeX still waits for an argument, as after `\frac` or its numerator."""
-    if not any(each.text == "\n" for each in raw):
-        return raw
-    numerators = set()
-    out: list[Lexeme] = []
-    opened: list[bool] = []
-    for at, lexeme in enumerate(raw):
-        before, after = out[-1] if out else lexeme, raw[min(at + 1, len(raw) - 1)]
-        if lexeme.text == "\n" and _is_argument_due(before, after, is_numerator=before.start in numerators):
-            continue
-        if lexeme.text == "{":
-            opened.append(before.text in ("\\frac", "\\binom"))
-        elif lexeme.text == "}" and opened and opened.pop():
-            numerators.add(lexeme.start)
-        out.append(lexeme)
-    return out
-
-
-def _is_argument_due(before: Lexeme, after: Lexeme, *, is_numerator: bool) -> bool:
-    if before.text == "⦃":
-        return after.kind == "begin"
-    takes_one = before.text in ("\\frac", "\\binom", "^", "_") or (
-        before.kind == "command" and before.text in _TAKE_ONE
-    )
-    return after.text == "{" and (takes_one or is_numerator)
 
 
 def _without_repeated_signs(lexemes: list[Lexeme]) -> list[Lexeme]:

@@ -1080,3 +1080,20 @@ a vector whose entries are named first:
   key: x_1 x_2
   correct:
     - "Write $x = (x_1, x_2)$ and $z = (z_1, z_2)$.\n$$f = x_2 x_1$$"
+
+lines that an editor has wrapped:
+  question: Give $f$.
+  part: {kind: formula}
+  symbols: {x: real, y: real}
+  key: 2 x y
+  correct:
+    - "\\[ f = 2 x\n\\frac{y^2}{y} = 2 x y \\]"
+    - "$f = \\frac{4}{2}\nx y = 2 x y$"
+    - "\\begin{align} f &= x y + x\ny = x (y + y) \\\\ &= 2 x y \\end{align}"
+    - "$$f = \\frac{4 x\ny}{2} = 2 x y$$"
+    - "\\begin{equation}\nf = 2 x y\ng = 3\n\\end{equation}"
+    - "\\begin{align}\nf &= 2 x y\ng &= 3 \\\\ h &= 4\n\\end{align}"
+    - "The error is\nless than before. We get $f = 2 x y$."
+    - "Scaling with a\nfactor of two then yields\n$$f = 2 x y$$"
+    - ">\\(f = x y + x y\\)\n>\\(= 2 x y\\)"
+    - "| name | value |\r\n|---|---|\r\n| $f$ | $2 x y$ |\r\n| $g$ | $x$ |"
