@@ -156,7 +156,10 @@ def _with_equations_restored(document: Document, table: Table) -> Document:
             return False
         if table.has_chance and spelling[0] in ("p", "P") and spelling[1:2] == ("(",):
             return True
-        is_power = spelling[1:2] == ("^",) and spelling[-1][0] in "T0123456789" and table.letter(spelling[0])
+        ends = (*spelling[2:3], spelling[-1])
+        is_power = (
+            spelling[1:2] == ("^",) and any(each[0] in "T0123456789" for each in ends) and table.letter(spelling[0])
+        )
         return bool(is_power) or (spelling[1:2] in (("(",), ("[",)) and not {"+", "-"}.isdisjoint(spelling))
 
     definitions = document.definitions

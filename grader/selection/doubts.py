@@ -60,7 +60,7 @@ def doubt_of(finding: Finding, document: Document, table: Table, form: Form) -> 
         sentence, is_equation = document.sentence(statement), statement.has_relation
         word = doubtful_word(sentence, form.asked, is_equation=is_equation, is_number=form.numeric)
         is_expected = word and (
-            (len(finding.statements) > 1 and word in words.hedge)
+            (word in words.hedge and any(each.is_alternative for each in finding.statements[1:]))
             or (word == words.hedge.plainest and finding.is_solved)
             or (form.is_threshold and word in words.beyond)
             or (form.numeric and is_asked_bound(word, form.asked))

@@ -1007,6 +1007,9 @@ a mistaken letter beside an identity of open size:
   key: (X^T X + I)^{-1} X^T y
   correct:
     - $2X^T(Xw - y) + 2 w = 0$, so $(X^TX + I) w = X^T y$, so $w = (X^TX + I)^{-1} X^T Y$
+    - "$$2X^T(Xw - y) + 2 w = 0$$\n$$X^Ty = (X^TX + I) w$$\n$$w = (X^TX + I)^{-1} X^Ty$$"
+  wrong:
+    - "$$2X^T(Xw - y) + 2 w = 0$$\n$$X^Ty = 3 (X^TX + I) w$$\n$$w = (X^TX + I)^{-1} X^Ty$$"
 
 a list after words that only look like a purpose:
   question: Give the distances.
@@ -1028,6 +1031,7 @@ a later value that is put forward as the answer:
     - "$a = 1/4$ and $b = 3/4$.\n\nOr it could be $(1/2, 1/2)$."
     - "$a = 1/4$ and $b = 3/4$.\n\nActually, it is $(1/2, 1/2)$."
     - "$a = 1/4$ and $b = 3/4$.\n\nSo the answer is $(q, 1 - q)$."
+    - $a = 1/4$ and $b = 3/4$, or its negative.
 
 a later value after a box:
   question: Give $p$.
