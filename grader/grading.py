@@ -147,7 +147,7 @@ def _if_sure(result: Result, others: Sequence[Result], answer: Answer) -> Result
         return for_review(result, answer.doubt)
     if not all(agree(result, other) for other in others):
         return for_review(result, f"It is not clear how much of the text at {answer.place} the document shows.")
-    if answer.unseen and result.verdict in ("wrong", "partial"):
+    if answer.unseen and result.verdict in ("wrong", "partial", "missing"):
         return for_review(result, answer.unseen)
     return result
 

@@ -6,6 +6,7 @@ import pytest
 
 from grader import grading
 from grader.checks.written import WrittenChecks
+from tests.one_part import write
 
 QUIZ = Path(__file__).parent / "course" / "quiz" / "assignments" / "quiz"
 RIGHT = {"q1.slope": "2x", "q1.value": "9", "q1.convex": "yes"}
@@ -88,3 +89,18 @@ def test_a_fault_of_the_graders_is_an_error_in_that_part_alone(quiz, upload, mon
 def test_a_fault_in_reading_is_an_error_in_every_part(quiz, upload, monkeypatch):
     monkeypatch.setattr(grading, "read_submission", fail)
     assert verdicts(quiz(upload(RIGHT))) == ["error"] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("### Step one\n$1 + 1 = 2$", "review"),
+        ("First, $1 + 0 = 1$.\n\n## Second step\n$1 + 1 = 2$", "review"),
+        ("$1 + 1 = 2$\n\n## Scratch\n$1 + 2 = 3$", "correct"),
+        ("$1 + 2 = 3$\n\n## Thanks\nTo the staff.", "wrong"),
+    ],
+)
+def test_work_under_a_heading_that_ends_the_answer_costs_no_points_unseen(tmp_path, text, verdict):
+    assignment = write(tmp_path / "course", "kind: number", "key: 2")
+    (sheet := tmp_path / "answers.md").write_text(f"### Answer q.a\n{text}\n")
+    assert [part.result.verdict for part in grading.grade(assignment, sheet).parts] == [verdict]

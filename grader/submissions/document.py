@@ -80,7 +80,7 @@ def _under_answer_headings(lines: Sequence[Line], outline: Outline) -> Findings:
         is_cut_off = bool(stray) and not joined(body) and not answer.text
         if has_stray_text or is_cut_off:
             answer = replace(answer, ignored=(*answer.ignored, joined(stray)))
-        if has_stray_text and stray[0].cell.set_lines and has_maths(joined(stray[1:])):
+        if has_stray_text and has_maths(joined(stray[1:])):
             answer = replace(answer, unseen=answer.unseen or f"The answer may go on at {stray[0].place}.")
         if is_cut_off and (has_stray_text or has_maths(stray[0].text)):
             warnings.append(
