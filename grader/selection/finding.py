@@ -131,8 +131,6 @@ def _labels(whole: Sequence[Statement], document: Document, table: Table, form: 
         link = " ".join(word for word in between if word not in (",", ":", LINE, STOP))
         is_heading = between[:1] == [":"] and not link and subject.previous_word in words.for_range
         is_named = link in words.names_value and (not subject.is_aside or words.respect.among(subject.before[-2:]))
-        # "This yields $w$ as …"
-        is_named |= link in words.leads_on and words.leads_to.among(subject.before[-3:])
         if (is_heading or is_named) and not (subject.has_relation or value.label):
             # "X is n × d" gives a shape.
             is_value = form.numeric or document.sentence(value).starts_line or not is_a_shape(value)

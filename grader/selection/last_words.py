@@ -17,7 +17,7 @@ def last_words(found: Sequence[Statement], document: Document) -> list[Statement
 
 
 def _is_put_in_its_place(statement: Statement, document: Document) -> bool:
-    if statement.has_relation or statement.is_aside:
+    if statement.has_relation:
         return False
     sentence = document.sentence(statement)
     if document.is_boxed(statement.lexemes):
@@ -25,4 +25,4 @@ def _is_put_in_its_place(statement: Statement, document: Document) -> bool:
     clause = clause_before(sentence)
     is_pointed_at = words.refers_back.among(clause) and words.links.among(clause[-1:])
     is_second_thought = words.turns.among(sentence.before) or words.offers.among(sentence.before)
-    return is_pointed_at and is_second_thought and not has_subject(statement, document)
+    return is_pointed_at and is_second_thought and not (statement.is_aside or has_subject(statement, document))

@@ -1032,6 +1032,7 @@ a later value that is put forward as the answer:
     - "$a = 1/4$ and $b = 3/4$.\n\nActually, it is $(1/2, 1/2)$."
     - "$a = 1/4$ and $b = 3/4$.\n\nSo the answer is $(q, 1 - q)$."
     - $a = 1/4$ and $b = 3/4$, or its negative.
+    - "$$3 a = b, \\text{where } a + b = 1$$\n$$a = 1/4, b = 3/4$$\n\n$$\\boxed{(1/2, 1/2)}$$"
 
 a later value after a box:
   question: Give $p$.
@@ -1101,3 +1102,13 @@ lines that an editor has wrapped:
     - "Scaling with a\nfactor of two then yields\n$$f = 2 x y$$"
     - ">\\(f = x y + x y\\)\n>\\(= 2 x y\\)"
     - "| name | value |\r\n|---|---|\r\n| $f$ | $2 x y$ |\r\n| $g$ | $x$ |"
+
+an equation between probabilities:
+  question: Show that $P(A \cup B) = 1 - P(A^c \cap B^c)$.
+  part: {kind: derivation, start: P(A \cup B), end: 1 - P(A^c \cap B^c)}
+  symbols: {A: event, B: event}
+  milestones: [P(A \cap B)]
+  correct:
+    - $P(A \cup B) = P(A) + P(B) - P(A \cap B)$. Hence $P(A \cup B) = 1 - P(A^c \cap B^c)$.
+  wrong:
+    - $P(A \cup B) = P(A) + P(B) + P(A \cap B)$. Hence $P(A \cup B) = 1 - P(A^c \cap B^c)$.
