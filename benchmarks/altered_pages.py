@@ -1,4 +1,4 @@
-"""Whether a right page keeps its verdict when it is only laid out anew, and loses it when it goes on to claim otherwise.
+"""Whether a right page keeps its verdict when it is laid out anew, and loses it when it goes on to claim otherwise.
 
     python benchmarks/altered_pages.py FOLDER... [--show]
 
