@@ -11,9 +11,10 @@ import sys
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
-from writeups import ACCEPTED, OUTCOMES, REJECTED, checks, graded, outcome
+from writeups import ACCEPTED, REJECTED, checks, graded, outcome, reported
 
 from grader.course.loading import load_assignment
 
@@ -61,6 +62,7 @@ def altered(folder: Path) -> Iterator[tuple[str, str, str]]:
                 yield name, outcome(expected, checks(path).result(part, {part: page}).verdict), page
 
 
+@cache
 def _wrong_value(assignment: Path, part_id: str) -> str:
     """Three times the key, if that is wrong. Else the empty string."""
     part = next(each for each in load_assignment(assignment).parts if each.id == part_id)
@@ -79,10 +81,7 @@ def main() -> int:
         counts[name][found] += 1
         if options.show and found in (ACCEPTED, REJECTED):
             print(f"## {name}: {found}\n{page}\n")
-    print(f"| alteration | pages | {' | '.join(OUTCOMES)} |\n|---|--:|--:|--:|--:|--:|")
-    for name, count in counts.items():
-        print(f"| {name} | {count.total()} | {' | '.join(str(count[each]) for each in OUTCOMES)} |")
-    return int(any(count[ACCEPTED] or count[REJECTED] for count in counts.values()))
+    return reported("alteration | pages", list(counts.items()))
 
 
 if __name__ == "__main__":

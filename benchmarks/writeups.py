@@ -11,7 +11,7 @@ import argparse
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -44,6 +44,14 @@ def outcome(expected: str, verdict: str) -> str:
     return ACCEPTED if expected == "wrong" else REJECTED
 
 
+def reported(headings: str, rows: Sequence[tuple[str, Counter[str]]]) -> int:
+    """Print each row's outcomes as a table, and return the exit status."""
+    print(f"| {headings} | {' | '.join(OUTCOMES)} |\n|---|--:|--:|--:|--:|--:|")
+    for name, count in rows:
+        print(f"| {name} | {count.total()} | {' | '.join(str(count[each]) for each in OUTCOMES)} |")
+    return int(any(count[ACCEPTED] or count[REJECTED] for _, count in rows))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folders", nargs="+", type=Path)
@@ -56,10 +64,7 @@ def main() -> int:
             if options.show and found != DECIDED:
                 print(f"## {folder.name}:{line} {case['part']} is {case['expect']}, and got {result.verdict}")
                 print(f"{case['answer']}\n-> {result.message}\n-> read as: {result.read_as}\n")
-    print(f"| folder | answers | {' | '.join(OUTCOMES)} |\n|---|--:|--:|--:|--:|--:|")
-    for folder, count in counts.items():
-        print(f"| {folder.name} | {count.total()} | {' | '.join(str(count[each]) for each in OUTCOMES)} |")
-    return int(any(count[ACCEPTED] or count[REJECTED] for count in counts.values()))
+    return reported("folder | answers", [(folder.name, count) for folder, count in counts.items()])
 
 
 if __name__ == "__main__":

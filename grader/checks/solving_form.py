@@ -122,7 +122,7 @@ class Row:
 
 def _is_rule(row: Row) -> bool:
     """Whether it gives a derivative, and none of it is in the problem's letters."""
-    return row.differentiates and not any(not is_constant(node) for node in row.nodes) and bool(row.unread)
+    return row.differentiates and all(map(is_constant, row.nodes)) and bool(row.unread)
 
 
 @immutable

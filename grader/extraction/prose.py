@@ -186,9 +186,8 @@ def _flag_articles(heads: Sequence[Lexeme], flags: list[bool], table: Table) -> 
             if after.text == "\n" and text_at(heads, index + 2).islower():
                 # The sentence is wrapped here.
                 flags[index] |= flags[index + 2] and before.text in words.preposition
-            if not after.spaced:
-                continue
-            flags[index] |= after.kind in ("number", "span") or (after.kind == "word" and len(after.text) > 2)
+            elif after.spaced:
+                flags[index] |= after.kind in ("number", "span") or (after.kind == "word" and len(after.text) > 2)
 
 
 def _flag_slashed_words(heads: Sequence[Lexeme], flags: list[bool], table: Table) -> None:

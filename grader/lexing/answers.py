@@ -16,7 +16,7 @@ from grader.lexing.lexemes import SIMILAR, Lexeme, closes, group_end, mark, spli
 from grader.lexing.mistypes import check_escapes
 from grader.lexing.scanner import scan
 from grader.lexing.spelt_sums import with_spelt_sums
-from grader.lexing.strays import mark_strays, with_late_brackets_inside
+from grader.lexing.strays import mark_strays, move_late_brackets_inside
 from grader.lexing.vocabulary import OPERATORS
 from grader.limits import Limits
 
@@ -40,7 +40,9 @@ def lex(text: str, limits: Limits) -> Lexed:
     _check_nesting(text, limits.nesting)
     check_escapes(text)
     scanned = scan(text)
-    mark_strays(with_late_brackets_inside(scanned) if "$)" in text else scanned)
+    if "$)" in text:
+        move_late_brackets_inside(scanned)
+    mark_strays(scanned)
     lexemes = python.from_python(with_spelt_sums(python.with_stars_entrywise(scanned, text)))
     lexemes = with_angles(python.with_conditional_bracketed(python.with_updates_written_out(lexemes)))
     lexemes = _with_laws_equated(lexemes) if any(each in text for each in ("sim", "∼", "~")) else lexemes

@@ -58,6 +58,7 @@ def _wraps(formula: Sequence[Lexeme]) -> Iterator[int]:
     if any(one.text == other.text == "\n" for one, other in pairwise(formula)) and formula[0].text == "$":
         return
     has_rows = any(each.text == "\\\\" for _, each in top_level(formula))
+    is_typeset = has_rows or formula[0].text != "$$"
     opened: list[Lexeme] = []
     for at, lexeme in enumerate(formula[:-1]):
         if opens(lexeme):
@@ -65,9 +66,12 @@ def _wraps(formula: Sequence[Lexeme]) -> Iterator[int]:
         elif closes(lexeme) and opened:
             opened.pop()
         elif lexeme.text == "\n" and lexeme.maths and formula[at - 1].kind not in ("span", "break"):
-            line = formula[at + 1 : at + _LONGEST_LEFT_SIDE]
-            is_typeset = has_rows or formula[0].text != "$$"
-            if opened[-1].text in "{(" if opened else is_typeset and not _starts_equation(line, has_rows=has_rows):
+            if opened:
+                is_wrap = opened[-1].text in "{("
+            else:
+                line = formula[at + 1 : at + _LONGEST_LEFT_SIDE]
+                is_wrap = is_typeset and not _starts_equation(line, has_rows=has_rows)
+            if is_wrap:
                 yield at
 
 

@@ -10,8 +10,8 @@ _DELIMITERS = ("$", "$$", "\\(", "\\)", "\\[", "\\]", "")
 """The empty one is the edge of an environment such as `align`."""
 
 
-def with_late_brackets_inside(lexemes: list[Lexeme]) -> list[Lexeme]:
-    """In `$f(x$)` the bracket closes just outside its formula. On the page that does not show. Changes the list."""
+def move_late_brackets_inside(lexemes: list[Lexeme]) -> None:
+    """In `$f(x$)` the bracket closes just outside its formula. On the page that does not show."""
     depth = 0
     for at, lexeme in enumerate(lexemes[:-1]):
         if lexeme.kind == "span" and lexeme.text == "$":
@@ -21,7 +21,6 @@ def with_late_brackets_inside(lexemes: list[Lexeme]) -> list[Lexeme]:
             depth = 0
         elif lexeme.maths:
             depth += (lexeme.text == "(") - (lexeme.text == ")")
-    return lexemes
 
 
 def mark_strays(lexemes: Sequence[Lexeme]) -> None:

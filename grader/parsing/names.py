@@ -166,8 +166,8 @@ def _unknown(context: Context, word: str, span: Span) -> UnknownSymbol:
     known = list(dict.fromkeys(symbol.name.replace(HOLE, "i") for symbol in symbols))
     if not known:
         return UnknownSymbol(TreeFault.NO_SYMBOLS, span, name=word)
-    near = [symbol.name for letter in [word.swapcase()] if (symbol := context.table.letter(letter))]
-    near += _lookalikes(context, word)
+    recased = context.table.letter(word.swapcase())
+    near = ([recased.name] if recased else []) + _lookalikes(context, word)
     near = [name for name in near if name in known] or difflib.get_close_matches(word, known, 1, 0.5)
     shown = letter_latex(word) if len(word) == 1 else word
     listed = ", ".join(f"${name}$" for name in known)

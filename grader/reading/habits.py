@@ -34,17 +34,19 @@ def without_arguments(lexemes: Sequence[Lexeme], start: Node, table: Table) -> l
     cut, out, at = letters(lexemes), list[Lexeme](), 0
     while at < len(cut):
         match = symbol_at(cut, at, table) if cut[at].kind == "letter" else None
-        end = match.end if match and match.symbol in symbols else at + 1
-        is_name = match is not None and match.symbol in symbols
+        if not match or match.symbol not in symbols:
+            out.append(cut[at])
+            at += 1
+            continue
+        out += cut[at : match.end]
+        at = match.end
         # Further down in the definitions, a subscript is more likely an index.
-        scripts = ("(", "_") if match and match.symbol in own else ("(",)
-        out += cut[at:end]
-        at = end
-        if is_name and text_at(cut, at) == "^" and (marked := mark_end(cut, at + 1, marks, "^")):
+        scripts = ("(", "_") if match.symbol in own else ("(",)
+        if text_at(cut, at) == "^" and (marked := mark_end(cut, at + 1, marks, "^")):
             out, at = [*out, *cut[at:marked]], marked
-        elif is_name and text_at(cut, at) == "^" and text_at(cut, at + 1).isdigit():
+        elif text_at(cut, at) == "^" and text_at(cut, at + 1).isdigit():
             out, at = [*out, *cut[at : at + 2]], at + 2
-        while is_name and (script := text_at(cut, at)) in scripts:
+        while (script := text_at(cut, at)) in scripts:
             end = _after(cut, at + (script == "_"))
             if not all(each.text in "_(){},;" or _is_origin(each, table) for each in cut[at:end]):
                 break

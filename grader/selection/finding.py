@@ -53,9 +53,10 @@ def find(document: Document, table: Table, form: Form) -> Finding:
         remarks = [*remarks, *settings] if len({*remarks, *settings}) < len(whole) else remarks
     whole = [each for each in whole if each not in remarks]
     whole = [each for each in whole if not (_only_names_derivative(each, form) or each.only_names_entries)] or whole
-    if shared := shared_statement([each for each in everything if each not in remarks], table, form):
+    claimed = [each for each in everything if each not in remarks]
+    if shared := shared_statement(claimed, table, form):
         return Finding([shared], labels={shared: Label(Fit.UNKNOWN)}, is_sure=shared is everything[-1])
-    if entries := listed_entries([each for each in everything if each not in remarks], table, form):
+    if entries := listed_entries(claimed, table, form):
         is_sure = max(entries, key=lambda each: each.span) is everything[-1]
         return Finding(entries, labels=dict.fromkeys(entries, Label(Fit.UNKNOWN)), is_sure=is_sure, is_ordered=True)
     if entries := entries_by_setting(page, everything):

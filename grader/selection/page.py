@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import field
 
 from grader.expr.symbols import Table
-from grader.extraction.asked import topics_of
 from grader.extraction.form import Form
 from grader.extraction.statements import Document, Statement
 from grader.extraction.units import stands_for_unit
@@ -93,11 +92,6 @@ class Page:
 
     def is_given(self, statement: Statement) -> bool:
         return len(statement.lexemes) <= 2 and statement.lexemes[0].text in self.form.asked.numerals
-
-    def unit_topics(self, statement: Statement) -> frozenset[str]:
-        """Those among its subject's that only name its unit."""
-        units = (self.document.units[each.start].lower() for each in statement.lexemes if stands_for_unit(each))
-        return topics_of(list(units))
 
     def is_turn(self, later: Statement) -> bool:
         """Whether a word such as "so" or "but" brings it in, so that it may replace what went before."""

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from grader.expr.errors import Span, Unreadable
 from grader.expr.symbols import Symbol, Table
 from grader.immutable import immutable_with_slots
-from grader.lexing.lexemes import (
-    Lexeme,
-)
+from grader.lexing.lexemes import Lexeme
 from grader.parsing.syntax_faults import SyntaxFault
 
 
