@@ -138,8 +138,10 @@ def _symbol(written: str, declaration: Declaration, table: Table, *, has_indices
     defined = declaration.type.startswith("=")
     declared = frozenset(spelling[0] for spelling, symbol in table.by_spelling.items() if symbol.domain.kind == "index")
     index_letters = "abcdefghijklmnopqrstuvwxyz" if declaration.over else declared
-    is_called = defined or declaration.type.strip() in _FUNCTIONS
-    head = _head(written, index_letters if has_indices else "", call=is_called)
+    head = _head(written, index_letters if has_indices else "", call=defined)
+    if declaration.type.strip() in _FUNCTIONS and not head.indices:
+        # In `f(u): function` the bracket only shows an argument.
+        head = _head(written, index_letters if has_indices else "", call=True)
     if not head.spelling or not head.spelling[0][0].isalpha():
         raise Unreadable(DeclarationFault.NAME_WITHOUT_LETTER)
     ranges = [_range(text, table) for text in declaration.over] or [

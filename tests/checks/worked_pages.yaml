@@ -1112,3 +1112,13 @@ an equation between probabilities:
     - $P(A \cup B) = P(A) + P(B) - P(A \cap B)$. Hence $P(A \cup B) = 1 - P(A^c \cap B^c)$.
   wrong:
     - $P(A \cup B) = P(A) + P(B) + P(A \cap B)$. Hence $P(A \cup B) = 1 - P(A^c \cap B^c)$.
+
+functions that are numbered in brackets:
+  question: Give the value.
+  part: {kind: formula}
+  symbols: {K: size, i: index 1..K, x: real, f(i): function}
+  key: f(i)(x)
+  correct:
+    - f_i(x)
+  person:
+    - x f(i)
